@@ -1,0 +1,40 @@
+//! What a chess position is worth: a classical evaluation that can explain itself, and an
+//! efficiently updatable neural network (NNUE).
+//!
+//! ```
+//! use gerenuk_eval::Model;
+//!
+//! let a_queen_up = "4k3/pppp4/8/8/8/8/PPPP4/3QK3 w".parse()?;
+//! let model = Model::classical();
+//! assert!(model.centipawns(model.evaluate(&a_queen_up)) > 300);
+//! # Ok::<(), gerenuk_chess::FenError>(())
+//! ```
+
+pub mod classical;
+mod endgame;
+mod model;
+pub mod nnue;
+mod score;
+pub mod simd;
+mod wdl;
+
+use gerenuk_chess::{Move, Position};
+
+pub use model::Model;
+pub use score::{MAX_PLY, Score};
+pub use wdl::WdlModel;
+
+/// An evaluation that follows a search up and down its tree.
+pub trait Evaluator {
+    /// Starts again at a new root.
+    fn reset(&mut self);
+
+    /// Steps down the tree, at most [`MAX_PLY`] times. A pass needs no step.
+    fn push(&mut self, before: &Position, mv: Move);
+
+    /// Steps back up.
+    fn pop(&mut self);
+
+    /// Scores the position that the steps have led to, for its side to move.
+    fn evaluate(&mut self, cpu: impl simd::Cpu, position: &Position) -> Score;
+}

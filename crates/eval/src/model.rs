@@ -1,0 +1,61 @@
+//! The choice between evaluations.
+
+use std::sync::{Arc, LazyLock};
+
+use gerenuk_chess::Position;
+
+use crate::{Score, classical::Weights, nnue::Network};
+
+static WEIGHTS: LazyLock<Arc<Weights>> = LazyLock::new(|| {
+    Arc::new(include_str!("../models/classical.txt").parse().expect("the built-in weights parse"))
+});
+
+static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
+    let bytes = include_bytes!("../models/gerenuk.nnue");
+    Arc::new(Network::from_bytes(bytes).expect("the built-in network loads"))
+});
+
+/// An evaluation and its learned numbers. Clones share them.
+#[derive(Clone)]
+pub enum Model {
+    /// Hand-written terms with tuned weights.
+    Classical(Arc<Weights>),
+    /// A neural network.
+    Nnue(Arc<Network>),
+}
+
+impl Model {
+    /// The classical evaluation with its built-in weights.
+    pub fn classical() -> Self {
+        Self::Classical(WEIGHTS.clone())
+    }
+
+    /// The built-in network.
+    pub fn nnue() -> Self {
+        Self::Nnue(NETWORK.clone())
+    }
+
+    /// Scores one position from scratch, for its side to move.
+    pub fn evaluate(&self, position: &Position) -> Score {
+        match self {
+            Self::Classical(weights) => weights.evaluate(position),
+            Self::Nnue(network) => network.evaluate(position),
+        }
+    }
+
+    /// A score as people read it: 100 is a clean extra pawn in a middlegame.
+    pub fn centipawns(&self, score: Score) -> i32 {
+        let pawn_value = match self {
+            Self::Classical(weights) => weights.pawn_value(),
+            Self::Nnue(network) => network.pawn_value(),
+        };
+        score.value() * 100 / i32::from(pawn_value)
+    }
+}
+
+impl Weights {
+    /// The weights of [`Model::classical`].
+    pub fn built_in() -> &'static Self {
+        &WEIGHTS
+    }
+}

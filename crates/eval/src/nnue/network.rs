@@ -1,0 +1,131 @@
+//! A network laid out for the vector kernels.
+
+use bytemuck::Zeroable;
+use gerenuk_chess::{Piece, Position, Square};
+
+use super::{NetworkError, ONE, Parameters, Shape, View};
+use crate::{
+    Score, endgame,
+    simd::{Block, Cpu, Portable},
+};
+
+/// A network that is ready to evaluate.
+pub struct Network {
+    shape: Shape,
+    output_scale: u16,
+    pawn_value: u16,
+    /// The length of every row below, padded with zeros to whole blocks.
+    blocks: usize,
+    input_weights: Vec<Block>,
+    input_biases: Vec<Block>,
+    output_weights: Vec<Block>,
+    output_biases: Vec<i32>,
+}
+
+impl Network {
+    /// Checks the parameters and lays them out.
+    pub fn new(parameters: &Parameters) -> Result<Self, NetworkError> {
+        parameters.check()?;
+        let width = parameters.shape.width;
+        let pad = |numbers: &[i16]| {
+            let mut block = Block::zeroed();
+            block.0[..numbers.len()].copy_from_slice(numbers);
+            block
+        };
+        let rows = |numbers: &[i16]| {
+            numbers.chunks(width).flat_map(|row| row.chunks(Block::LANES).map(pad)).collect()
+        };
+        Ok(Self {
+            shape: parameters.shape.clone(),
+            output_scale: parameters.output_scale,
+            pawn_value: parameters.pawn_value,
+            blocks: width.div_ceil(Block::LANES),
+            input_weights: rows(&parameters.input_weights),
+            input_biases: rows(&parameters.input_biases),
+            output_weights: rows(&parameters.output_weights),
+            output_biases: parameters.output_biases.clone(),
+        })
+    }
+
+    /// Reads a network file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        Self::new(&Parameters::from_bytes(bytes)?)
+    }
+
+    /// Its dimensions.
+    #[inline(always)]
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Scores one position from scratch, for its side to move.
+    pub fn evaluate(&self, position: &Position) -> Score {
+        let [ours, theirs] = [position.turn(), !position.turn()].map(|side| {
+            let view = self.shape.view(side, position.king(side));
+            let mut sums = self.input_biases.clone();
+            for (piece, square) in position.men() {
+                add_row(Portable, &mut sums, self.row(view, piece, square));
+            }
+            sums
+        });
+        self.score(Portable, position, &ours, &theirs)
+    }
+
+    pub(crate) fn pawn_value(&self) -> u16 {
+        self.pawn_value
+    }
+
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> usize {
+        self.blocks
+    }
+
+    pub(super) fn biases(&self) -> &[Block] {
+        &self.input_biases
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, view: View, piece: Piece, square: Square) -> &[Block] {
+        &self.input_weights[view.input(piece, square) * self.blocks..][..self.blocks]
+    }
+
+    /// The output layer, given the accumulators of the side to move and of the other.
+    #[inline(always)]
+    pub(super) fn score(
+        &self,
+        cpu: impl Cpu,
+        position: &Position,
+        ours: &[Block],
+        theirs: &[Block],
+    ) -> Score {
+        let bucket = self.shape.output_bucket(position.occupied().count());
+        let weights = &self.output_weights[2 * bucket * self.blocks..][..2 * self.blocks];
+        let (our_weights, their_weights) = weights.split_at(self.blocks);
+        let mut sums = Zeroable::zeroed();
+        for block in 0..self.blocks {
+            sums = cpu.add_activations(sums, ours[block], our_weights[block]);
+            sums = cpu.add_activations(sums, theirs[block], their_weights[block]);
+        }
+        let sum = bytemuck::cast_slice(&[sums]).iter().copied().fold(0, i32::wrapping_add);
+        let output = (sum / i32::from(ONE)).wrapping_add(self.output_biases[bucket]);
+        let unit = i32::from(ONE) * i32::from(self.output_scale);
+        let score = i64::from(output) * i64::from(Score::LOG_ODDS_UNIT) / i64::from(unit);
+        // Games teach a network that a bare king is lost, but hardly how to mate it.
+        let hunt = position.turn().sign() * endgame::king_hunt(position);
+        Score::estimate((score as i32).saturating_add(hunt))
+    }
+}
+
+#[inline(always)]
+pub(super) fn add_row(cpu: impl Cpu, sums: &mut [Block], row: &[Block]) {
+    for (sum, &weights) in sums.iter_mut().zip(row) {
+        *sum = cpu.add(*sum, weights);
+    }
+}
+
+#[inline(always)]
+pub(super) fn subtract_row(cpu: impl Cpu, sums: &mut [Block], row: &[Block]) {
+    for (sum, &weights) in sums.iter_mut().zip(row) {
+        *sum = cpu.sub(*sum, weights);
+    }
+}
