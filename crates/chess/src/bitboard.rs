@@ -64,6 +64,12 @@ impl Bitboard {
         if self.any() { Some(Square::from_index(self.0.trailing_zeros() as usize)) } else { None }
     }
 
+    /// Only its first square; empty if it is.
+    #[inline(always)]
+    pub const fn lowest(self) -> Self {
+        Self(self.0 & self.0.wrapping_neg())
+    }
+
     /// The square nearest to h8.
     #[inline(always)]
     pub const fn last(self) -> Option<Square> {

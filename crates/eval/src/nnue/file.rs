@@ -67,7 +67,7 @@ impl Parameters {
         let (width, mirrored, output_buckets) = (number().into(), number() != 0, number().into());
         let (output_scale, pawn_value) = (number(), number());
         let shape = Shape { width, mirrored, output_buckets, king_buckets: reader.take() };
-        check_shape(&shape)?;
+        shape.check()?;
 
         let rows = shape.inputs() + 1 + 2 * output_buckets;
         let expected = HEADER_BYTES + 2 * rows * width + 4 * output_buckets + 4;
@@ -107,7 +107,7 @@ impl Parameters {
     }
 
     pub(super) fn check(&self) -> Result<(), NetworkError> {
-        check_shape(&self.shape)?;
+        self.shape.check()?;
         let Shape { width, output_buckets, .. } = self.shape;
         let allowed = -Self::MAX_OUTPUT_WEIGHT..=Self::MAX_OUTPUT_WEIGHT;
         require(self.output_scale > 0, "output scale")?;
@@ -120,10 +120,13 @@ impl Parameters {
     }
 }
 
-fn check_shape(shape: &Shape) -> Result<(), NetworkError> {
-    require((1..=Shape::MAX_WIDTH).contains(&shape.width), "width")?;
-    require(shape.king_bucket_count() <= Shape::MAX_BUCKETS, "number of king buckets")?;
-    require((1..=Shape::MAX_BUCKETS).contains(&shape.output_buckets), "number of output buckets")
+impl Shape {
+    /// Whether the engine can use a network of this shape.
+    pub fn check(&self) -> Result<(), NetworkError> {
+        require((1..=Self::MAX_WIDTH).contains(&self.width), "width")?;
+        require(self.king_bucket_count() <= Self::MAX_BUCKETS, "number of king buckets")?;
+        require((1..=Self::MAX_BUCKETS).contains(&self.output_buckets), "number of output buckets")
+    }
 }
 
 fn require(holds: bool, part: &'static str) -> Result<(), NetworkError> {

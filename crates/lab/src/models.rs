@@ -1,0 +1,58 @@
+//! Evaluations and training data, as the command line names them.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::Result;
+use gerenuk_eval::{
+    Model,
+    classical::Weights,
+    nnue::{Network, Parameters},
+};
+use gerenuk_files::InFile;
+use gerenuk_learn::{Dataset, Epoch, find_shards};
+
+use crate::progress;
+
+const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
+
+/// `nnue`, `classical`, `material`, a `.txt` file of classical weights, or a network file.
+pub fn load(name: &Path) -> Result<Model> {
+    Ok(match name.to_str() {
+        Some("nnue") => Model::nnue(),
+        Some("classical") => Model::classical(),
+        Some("material") => Model::Classical(Arc::new(Weights::material_only())),
+        _ if name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt")) => {
+            let text = gerenuk_files::read_text(name, MAX_WEIGHTS_BYTES)?;
+            Model::Classical(Arc::new(text.parse::<Weights>().in_file(name)?))
+        }
+        _ => Model::Nnue(Arc::new(Network::new(&load_parameters(name)?)?)),
+    })
+}
+
+pub fn load_parameters(path: &Path) -> Result<Parameters> {
+    let bytes = gerenuk_files::read(path, Parameters::MAX_FILE_BYTES)?;
+    Ok(Parameters::from_bytes(&bytes).in_file(path)?)
+}
+
+/// The positions of the shards and folders named.
+pub fn load_data(paths: &[PathBuf]) -> Result<Dataset> {
+    let shards = find_shards(paths)?;
+    let bar = progress::bar("Reading", "shards", shards.len() as u64);
+    let data = Dataset::load(&shards, &|| bar.inc(1))?;
+    bar.finish_and_clear();
+    for damage in &data.damage {
+        eprintln!("warning: {damage}; the games before it are kept");
+    }
+    progress::say(format_args!("{} positions from {} shards", data.positions(), shards.len()));
+    Ok(data)
+}
+
+pub fn describe(epoch: Epoch) -> String {
+    let Epoch { number, training_loss, validation_loss, .. } = epoch;
+    format!(
+        "epoch {number}: training loss {training_loss:.6}, validation loss {validation_loss:.6}"
+    )
+}

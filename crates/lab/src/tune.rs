@@ -1,0 +1,42 @@
+//! `gerenuk-lab tune`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::value_parser;
+use gerenuk_eval::Model;
+
+use crate::{models, progress};
+
+/// Fit the classical evaluation's weights to self-play games.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gerenuk-lab tune games --out weights.txt")]
+pub struct Arguments {
+    /// Shards, or folders of them
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The weights to start from: material, classical, or a .txt file
+    #[arg(long, default_value = "material")]
+    from: PathBuf,
+    /// Passes over the data
+    #[arg(long, default_value_t = 12, value_parser = value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let Model::Classical(start) = models::load(&self.from)? else {
+            bail!("{}: --from needs classical weights, and this is a network", self.from.display());
+        };
+        let data = models::load_data(&self.data)?;
+        let bar = progress::bar("Tuning", "epochs", self.epochs.into());
+        let weights = gerenuk_learn::tune(&start, &data, self.epochs, &mut |epoch| {
+            bar.inc(1);
+            bar.suspend(|| progress::say(models::describe(epoch)));
+        });
+        Ok(gerenuk_files::write(&self.out, weights.to_string())?)
+    }
+}

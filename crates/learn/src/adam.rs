@@ -1,0 +1,55 @@
+//! The AdamW optimiser, and its schedule.
+
+const MOMENTUM: f32 = 0.9;
+const VARIANCE_MOMENTUM: f32 = 0.999;
+const EPSILON: f32 = 1e-8;
+const WARM_UP_STEPS: f32 = 200.0;
+/// The last step's rate, as a share of the greatest.
+const FINAL_SHARE: f32 = 0.005;
+
+/// Numbers being learned, with the running moments of their gradients.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Adam {
+    pub values: Vec<f32>,
+    pub means: Vec<f32>,
+    pub variances: Vec<f32>,
+}
+
+/// The rate for one step of a run: it warms up, and then falls in a straight line.
+pub fn scheduled(rate: f32, step: u64, steps: u64) -> f32 {
+    let warmth = ((step + 1) as f32 / WARM_UP_STEPS.min(steps as f32 / 10.0)).min(1.0);
+    let left = 1.0 - step as f32 / steps as f32;
+    // The variances start at zero, and would make the first steps too large.
+    let maturity = (1.0 - VARIANCE_MOMENTUM.powf((step + 1) as f32)).sqrt();
+    rate * warmth * maturity * left.max(FINAL_SHARE)
+}
+
+impl Adam {
+    pub fn new(values: Vec<f32>) -> Self {
+        Self { means: vec![0.0; values.len()], variances: vec![0.0; values.len()], values }
+    }
+
+    /// Steps against the gradient, keeping every value within ±`limit`.
+    #[inline(always)]
+    pub fn step(&mut self, gradient: &[f32], rate: f32, decay: f32, limit: f32) {
+        // Moments that have faded this far would soon be subnormal, which is very slow.
+        let flush = |moment: f32| if moment.abs() < 1e-30 { 0.0 } else { moment };
+        let moments = self.means.iter_mut().zip(&mut self.variances);
+        for ((value, (mean, variance)), &slope) in self.values.iter_mut().zip(moments).zip(gradient)
+        {
+            *mean = flush(MOMENTUM * *mean + (1.0 - MOMENTUM) * slope);
+            *variance =
+                flush(VARIANCE_MOMENTUM * *variance + (1.0 - VARIANCE_MOMENTUM) * slope * slope);
+            let change = *mean / (variance.sqrt() + EPSILON) + decay * *value;
+            *value = flush((*value - rate * change).max(-limit).min(limit));
+        }
+    }
+}
+
+/// The squared error of an output in log-odds, and its slope.
+#[inline(always)]
+pub fn loss_and_slope(output: f32, target: f32) -> (f32, f32) {
+    let prediction = 1.0 / (1.0 + (-output.clamp(-20.0, 20.0)).exp());
+    let error = prediction - target;
+    (error * error, 2.0 * error * prediction * (1.0 - prediction))
+}

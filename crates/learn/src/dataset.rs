@@ -1,0 +1,93 @@
+//! The positions of many shards, in memory and shuffled.
+
+use std::path::{Path, PathBuf};
+
+use gerenuk_files::{FileError, InFile};
+use rayon::prelude::*;
+
+use crate::{Shard, sample::Sample};
+
+/// One game in this many is held out whole, since the positions of a game resemble each other.
+const VALIDATION_ODDS: usize = 128;
+
+/// The shards that the paths name, in order. A folder stands for all the shards in it and below.
+pub fn find_shards(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
+    let mut shards = Vec::new();
+    for path in paths {
+        let before = shards.len();
+        if path.metadata().in_file(path)?.is_dir() {
+            collect_shards(path, &mut shards)?;
+        } else {
+            shards.push(path.clone());
+        }
+        if shards.len() == before {
+            return Err(FileError::new(path, "holds no .shard files"));
+        }
+    }
+    Ok(shards)
+}
+
+fn collect_shards(folder: &Path, shards: &mut Vec<PathBuf>) -> Result<(), FileError> {
+    let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
+    let mut entries = entries.in_file(folder)?;
+    entries.sort_by_key(|entry| entry.file_name());
+    for entry in entries {
+        let path = entry.path();
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if entry.file_type().in_file(&path)?.is_dir() {
+            collect_shards(&path, shards)?;
+        } else if !is_hidden
+            && path.extension().is_some_and(|end| end == "shard" || end == "partial")
+        {
+            shards.push(path);
+        }
+    }
+    Ok(())
+}
+
+/// Positions with their targets.
+#[derive(Default)]
+pub struct Dataset {
+    pub(crate) training: Vec<Sample>,
+    pub(crate) validation: Vec<Sample>,
+    /// The shards that were read only up to a fault.
+    pub damage: Vec<FileError>,
+}
+
+impl Dataset {
+    /// Reads the shards. `on_shard` is called after each.
+    pub fn load(shards: &[PathBuf], on_shard: &(dyn Fn() + Sync)) -> Result<Self, FileError> {
+        let mut all = Self::default();
+        // A few at a time, so that the samples are never in memory twice.
+        for group in shards.chunks(2 * rayon::current_num_threads()) {
+            let parts = group.par_iter().map(|path| Self::of_shard(path).inspect(|_| on_shard()));
+            for mut part in parts.collect::<Result<Vec<_>, _>>()? {
+                all.training.append(&mut part.training);
+                all.validation.append(&mut part.validation);
+                all.damage.append(&mut part.damage);
+            }
+        }
+        if all.training.is_empty() || all.validation.is_empty() {
+            let path = shards.first().map_or(Path::new("."), PathBuf::as_path);
+            return Err(FileError::new(path, "too few games to learn from"));
+        }
+        fastrand::Rng::with_seed(0).shuffle(&mut all.training);
+        Ok(all)
+    }
+
+    fn of_shard(path: &Path) -> Result<Self, FileError> {
+        let shard = Shard::read(path)?;
+        let mut part = Self { damage: shard.damage.into_iter().collect(), ..Self::default() };
+        for (index, record) in shard.records.iter().enumerate() {
+            let is_held_out = index % VALIDATION_ODDS == 1;
+            let set = if is_held_out { &mut part.validation } else { &mut part.training };
+            set.extend(Sample::all_of(record));
+        }
+        Ok(part)
+    }
+
+    /// The number of positions to train on.
+    pub fn positions(&self) -> usize {
+        self.training.len()
+    }
+}

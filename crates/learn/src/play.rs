@@ -1,0 +1,134 @@
+//! Games at a fixed number of nodes a move, inside one process.
+
+use fastrand::Rng;
+use gerenuk_chess::{Color, Game, Outcome, Position};
+use gerenuk_eval::{Model, Score};
+use gerenuk_search::{Engine, Limits, Unattended};
+use rayon::prelude::*;
+
+use crate::Record;
+
+const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 8..=9;
+/// One game in this many starts from Chess960.
+const CHESS960_ODDS: u32 = 8;
+/// A start that a short search scores beyond this is lopsided, and is dropped.
+const MAX_START_SCORE: i32 = 500;
+const START_CHECK_NODES: u64 = 200;
+/// A pass may run to this many times the soft limit before it is cut off.
+const HARD_LIMIT_FACTOR: u64 = 20;
+const NODES_PER_HASH_MEGABYTE: u64 = 4000;
+
+const RESIGN_SCORE: i32 = 2000;
+const RESIGN_PLIES: usize = 4;
+/// One game in this many is played to its end, so that winning is learned too.
+const PLAY_OUT_ODDS: u32 = 4;
+const DRAW_SCORE: i32 = 15;
+const DRAW_PLIES: usize = 20;
+const FIRST_DRAW_PLY: usize = 80;
+const MAX_PLIES: usize = 600;
+
+/// A generator for one piece of work, which does not depend on any other's.
+pub fn random_for(path: &[u64]) -> Rng {
+    path.iter().fold(Rng::with_seed(0), |mut parent, &step| Rng::with_seed(parent.u64(..) ^ step))
+}
+
+/// An engine with a soft limit on its nodes.
+pub struct Player {
+    engine: Engine,
+    limits: Limits,
+}
+
+impl Player {
+    pub fn new(model: &Model, nodes: u64) -> Self {
+        let mut engine = Engine::new(model.clone());
+        let megabytes = (1 + nodes / NODES_PER_HASH_MEGABYTE) as usize;
+        let _ = engine.set_hash_size(megabytes.min(Engine::DEFAULT_HASH_MEGABYTES));
+        let hard_limit = nodes.saturating_mul(HARD_LIMIT_FACTOR);
+        Self { engine, limits: Limits::default().soft_nodes(nodes).nodes(hard_limit) }
+    }
+
+    /// A few random moves, after which neither side is lost.
+    pub fn random_start(&mut self, random: &mut Rng) -> Position {
+        self.engine.clear();
+        loop {
+            let is_chess960 = random.u32(..CHESS960_ODDS) == 0;
+            let start = if is_chess960 {
+                Position::chess960(random.u16(..960))
+            } else {
+                Position::default()
+            };
+            let mut game = Game::new(start);
+            for _ in 0..random.u32(RANDOM_PLIES) {
+                if let Some(&mv) = random.choice(game.position().legal_moves().as_slice()) {
+                    game.play(mv);
+                }
+            }
+            let limits = Limits::default().soft_nodes(START_CHECK_NODES);
+            let score = self.engine.search(&game, &limits, &Unattended).line.score;
+            // A model that finds every start lopsided must still get one in the end.
+            if game.ending().is_none()
+                && (score.value().abs() <= MAX_START_SCORE || random.u8(..) == 0)
+            {
+                return game.position().clone();
+            }
+        }
+    }
+}
+
+/// One game, with the players moving in turn. A single player takes both sides.
+pub fn play(players: &mut [Player], start: Position, random: &mut Rng) -> Record {
+    let may_adjudicate = random.u32(..PLAY_OUT_ODDS) != 0;
+    let mut game = Game::new(start);
+    let mut scores = Vec::new();
+    loop {
+        let verdict = || adjudicate(&scores, !game.position().turn(), may_adjudicate);
+        if let Some(outcome) = game.outcome().or_else(verdict) {
+            return Record { game, scores, outcome };
+        }
+        let player = &mut players[scores.len() % players.len()];
+        let choice = player.engine.search(&game, &player.limits, &Unattended);
+        game.play(choice.best_move().expect("a game that has not ended has a move"));
+        scores.push(choice.line.score);
+    }
+}
+
+/// Ends a game whose result both sides have agreed on for a while.
+fn adjudicate(scores: &[Score], last_mover: Color, is_allowed: bool) -> Option<Outcome> {
+    let lately = |plies: usize, holds: &dyn Fn(i32) -> bool| {
+        let for_last_mover = scores.iter().rev().zip([1, -1].into_iter().cycle());
+        is_allowed
+            && scores.len() >= plies
+            && for_last_mover.take(plies).all(|(score, sign)| holds(sign * score.value()))
+    };
+    if lately(RESIGN_PLIES, &|score| score >= RESIGN_SCORE) {
+        return Some(Outcome::Win(last_mover));
+    }
+    let is_dead =
+        scores.len() >= FIRST_DRAW_PLY && lately(DRAW_PLIES, &|score| score.abs() <= DRAW_SCORE);
+    (is_dead || scores.len() >= MAX_PLIES).then_some(Outcome::Draw)
+}
+
+/// Plays `pairs` random starts with both colours. Returns the first model's half-points, from 0 to
+/// 4, in each pair.
+pub fn duel(
+    models: [&Model; 2],
+    pairs: u64,
+    nodes: u64,
+    seed: u64,
+    on_pair: &(dyn Fn() + Sync),
+) -> Vec<u8> {
+    let play_pair = |players: &mut [Player; 2], pair: u64| {
+        let mut random = random_for(&[seed, pair]);
+        let start = players[1].random_start(&mut random);
+        let half_points = [start.turn(), !start.turn()].map(|first_models_side| {
+            players.iter_mut().for_each(|player| player.engine.clear());
+            let outcome = play(players, start.clone(), &mut random).outcome;
+            players.reverse();
+            outcome.half_points(first_models_side)
+        });
+        on_pair();
+        half_points.iter().sum()
+    };
+    let players = || models.map(|model| Player::new(model, nodes));
+    (0..pairs).into_par_iter().map_init(players, play_pair).collect()
+}

@@ -1,0 +1,90 @@
+//! One position to learn from, in 32 bytes.
+
+use gerenuk_chess::{Bitboard, Color, Piece, Position, Square};
+
+use crate::Record;
+
+/// The weight that the return gives to what happens after the next position: TD(λ).
+const LAMBDA: f32 = 0.9;
+/// The return's share of the target. The rest is the position's own score.
+const RETURN_SHARE: f32 = 0.5;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    occupied: Bitboard,
+    /// Four bits for each occupied square, in order.
+    pieces: [u8; 16],
+    /// The points that the side to move should expect.
+    pub target: f32,
+    pub kings: [Square; 2],
+    pub turn: Color,
+}
+
+impl Sample {
+    pub fn new(position: &Position, target: f32) -> Self {
+        let mut pieces = [0; 16];
+        for (index, (piece, _)) in position.men().enumerate() {
+            pieces[index / 2] |= (piece.index() as u8) << (index % 2 * 4);
+        }
+        let kings = Color::ALL.map(|color| position.king(color));
+        Self { occupied: position.occupied(), pieces, target, kings, turn: position.turn() }
+    }
+
+    /// The positions of a game whose worth a static evaluation can hope to know: no check, no
+    /// tactic and no mate. Cheap searches play too badly for a game's result to say much, so the
+    /// target leans on the scores of the next few moves.
+    pub fn all_of(record: &Record) -> impl Iterator<Item = Self> {
+        let last_mover = !record.game.position().turn();
+        let mut later = f32::from(record.outcome.half_points(last_mover)) / 2.0;
+        let mut targets = vec![0.0; record.scores.len()];
+        for (target, score) in targets.iter_mut().zip(&record.scores).rev() {
+            let own = score.expected_points();
+            *target = own + RETURN_SHARE * (later - own);
+            later = 1.0 - (own + LAMBDA * (later - own));
+        }
+        record.plies().zip(targets).filter_map(|((position, mv, score), target)| {
+            let is_calm = !position.in_check() && mv.is_quiet() && !score.is_decisive();
+            is_calm.then(|| Self::new(&position, target))
+        })
+    }
+
+    #[inline(always)]
+    pub fn men(&self) -> impl Iterator<Item = (Piece, Square)> {
+        self.occupied.into_iter().enumerate().map(|(index, square)| {
+            let code = self.pieces[index / 2 % 16] >> (index % 2 * 4) & 15;
+            (Piece::ALL[usize::from(code)], square)
+        })
+    }
+
+    /// The position, less its castling rights, en passant square and clocks.
+    pub fn position(&self) -> Position {
+        Position::from_men(self.men(), self.turn).expect("a sample comes from a valid position")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gerenuk_chess::{Game, Outcome};
+    use gerenuk_eval::Score;
+
+    use super::*;
+
+    #[test]
+    fn targets_lean_towards_the_result_and_tactics_are_left_out() {
+        let mut game = Game::default();
+        for san in ["e4", "d5", "exd5", "Nf6", "Bb5+", "c6"] {
+            game.play(game.position().parse_san(san).unwrap());
+        }
+        let record =
+            Record { game, scores: vec![Score::DRAW; 6], outcome: Outcome::Win(Color::White) };
+        let samples: Vec<_> = Sample::all_of(&record).collect();
+        let expected = [(5, 1.0), (4, -1.0), (2, -1.0), (1, 1.0)];
+        assert_eq!(samples.len(), expected.len());
+        for (sample, (plies_before_last, sign)) in samples.iter().zip(expected) {
+            let target = 0.5 + sign * 0.5 * RETURN_SHARE * LAMBDA.powi(plies_before_last);
+            assert!((sample.target - target).abs() < 1e-6);
+        }
+        assert!(samples[0].men().eq(Position::default().men()));
+        assert_eq!(size_of::<Sample>(), 32);
+    }
+}

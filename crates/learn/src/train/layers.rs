@@ -1,0 +1,80 @@
+//! A network as one list of real numbers, and its conversion to and from the engine's integers.
+
+use fastrand::Rng;
+use gerenuk_eval::nnue::{ONE, Parameters, Shape};
+
+/// The trainer works on this many neurons at once, which fit in registers.
+pub const TILE: usize = 64;
+const FIRST_INPUT_WEIGHTS: f32 = 0.08;
+/// A squared activation has no slope at zero, so neurons start a little above it.
+const FIRST_BIAS: f32 = 0.1;
+const MAX_OUTPUT_SCALE: f32 = 1024.0;
+
+/// The parts of the list, in order.
+pub struct Layers<T> {
+    /// A row for each input, and one more for the biases.
+    pub inputs: T,
+    pub outputs: T,
+    pub output_biases: T,
+}
+
+pub fn sizes(shape: &Shape) -> Layers<usize> {
+    Layers {
+        inputs: (shape.inputs() + 1) * shape.width,
+        outputs: 2 * shape.output_buckets * shape.width,
+        output_biases: shape.output_buckets,
+    }
+}
+
+impl<'a> Layers<&'a [f32]> {
+    #[inline(always)]
+    pub fn of(shape: &Shape, values: &'a [f32]) -> Self {
+        let (inputs, rest) = values.split_at(sizes(shape).inputs);
+        let (outputs, rest) = rest.split_at(sizes(shape).outputs);
+        Self { inputs, outputs, output_biases: &rest[..shape.output_buckets] }
+    }
+}
+
+pub fn random(shape: &Shape, random: &mut Rng) -> Vec<f32> {
+    let mut uniform = |count: usize, limit: f32| -> Vec<f32> {
+        (0..count).map(|_| limit * (2.0 * random.f32() - 1.0)).collect()
+    };
+    let inputs = uniform(shape.inputs() * shape.width, FIRST_INPUT_WEIGHTS);
+    // The buckets start alike, so that a neuron means the same in each.
+    let outputs =
+        uniform(2 * shape.width, (shape.width as f32).sqrt().recip()).repeat(shape.output_buckets);
+    [inputs, vec![FIRST_BIAS; shape.width], outputs, vec![0.0; shape.output_buckets]].concat()
+}
+
+pub fn from_parameters(parameters: &Parameters) -> Vec<f32> {
+    let (one, scale) = (f32::from(ONE), f32::from(parameters.output_scale));
+    let inputs = parameters.input_weights.iter().chain(&parameters.input_biases);
+    (inputs.map(|&weight| f32::from(weight) / one))
+        .chain(parameters.output_weights.iter().map(|&weight| f32::from(weight) / scale))
+        .chain(parameters.output_biases.iter().map(|&bias| bias as f32 / (one * scale)))
+        .collect()
+}
+
+/// Rounds the output weights as finely as their largest allows. The pawn value is left at 100.
+pub fn to_parameters(shape: &Shape, layers: &Layers<&[f32]>) -> Parameters {
+    let largest = layers.outputs.iter().fold(0.0, |largest: f32, weight| largest.max(weight.abs()));
+    let scale = (f32::from(Parameters::MAX_OUTPUT_WEIGHT) / largest).min(MAX_OUTPUT_SCALE).floor();
+    let one = f32::from(ONE);
+    let round = |values: &[f32], unit: f32| {
+        values.iter().map(|v| (v * unit).round_ties_even() as i16).collect()
+    };
+    let (weights, biases) = layers.inputs.split_at(shape.inputs() * shape.width);
+    Parameters {
+        shape: shape.clone(),
+        output_scale: scale as u16,
+        pawn_value: 100,
+        input_weights: round(weights, one),
+        input_biases: round(biases, one),
+        output_weights: round(layers.outputs, scale),
+        output_biases: layers
+            .output_biases
+            .iter()
+            .map(|bias| (bias * one * scale).round() as i32)
+            .collect(),
+    }
+}

@@ -1,0 +1,175 @@
+//! Every tunable number of the search: its name, its value and its range.
+//!
+//! Margins are in the units of [`Score`](gerenuk_eval::Score), and reductions in [`PLY`]s.
+
+#[cfg(feature = "tuning")]
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+/// One ply of a reduction, so that many small reasons can add up before they are rounded.
+pub const PLY: i32 = 1024;
+
+/// A search constant that can be changed, for the whole process.
+#[cfg(feature = "tuning")]
+pub struct Tunable {
+    /// Its name in the source.
+    pub name: &'static str,
+    /// Its value in a release.
+    pub default: i32,
+    /// The values that make sense.
+    pub range: std::ops::RangeInclusive<i32>,
+    value: &'static AtomicI32,
+}
+
+#[cfg(feature = "tuning")]
+impl Tunable {
+    /// Changes it.
+    pub fn set(&self, value: i32) {
+        self.value.store(value, Relaxed);
+    }
+}
+
+macro_rules! tunables {
+    ($($name:ident = $default:literal in $min:literal..=$max:literal;)*) => {
+        $(
+            const _: () = assert!(matches!($default, $min..=$max));
+
+            #[inline(always)]
+            pub fn $name() -> i32 {
+                #[cfg(feature = "tuning")]
+                return values::$name.load(Relaxed);
+                #[cfg(not(feature = "tuning"))]
+                $default
+            }
+        )*
+
+        #[cfg(feature = "tuning")]
+        #[expect(non_upper_case_globals)]
+        mod values {
+            $(pub static $name: super::AtomicI32 = super::AtomicI32::new($default);)*
+        }
+
+        /// All the search's constants.
+        #[cfg(feature = "tuning")]
+        pub static TUNABLES: &[Tunable] = &[$(Tunable {
+            name: stringify!($name),
+            default: $default,
+            range: $min..=$max,
+            value: &values::$name,
+        }),*];
+    };
+}
+
+tunables! {
+    aspiration_depth = 4 in 2..=8;
+    aspiration_window = 16 in 5..=50;
+    aspiration_score_divisor = 48 in 10..=200;
+    aspiration_growth_percent = 45 in 20..=120;
+
+    fifty_move_horizon = 220 in 150..=400;
+    correction_pawn_weight = 32 in 0..=96;
+    correction_piece_weight = 26 in 0..=96;
+    correction_move_weight = 24 in 0..=96;
+    correction_rate = 36 in 8..=96;
+
+    hindsight_deeper_reduction = 3 in 1..=6;
+    hindsight_shallower_reduction = 2 in 1..=6;
+    hindsight_shallower_margin = 130 in 0..=400;
+
+    razor_base = 320 in 100..=700;
+    razor_slope = 260 in 100..=500;
+
+    reverse_futility_depth = 10 in 4..=16;
+    reverse_futility_slope = 70 in 30..=160;
+    reverse_futility_curve = 3 in 0..=20;
+    reverse_futility_improving = 70 in 0..=160;
+    reverse_futility_doubt_percent = 50 in 0..=200;
+
+    null_move_depth = 3 in 1..=5;
+    null_move_base = 150 in 0..=400;
+    null_move_slope = 16 in 0..=50;
+    null_move_reduction = 4700 in 2500..=7000;
+    null_move_depth_reduction = 330 in 150..=500;
+    null_move_lead_reduction = 5 in 0..=12;
+    null_move_lead_cap = 700 in 200..=1500;
+    null_move_verification_depth = 14 in 8..=24;
+
+    unguided_depth = 4 in 2..=8;
+
+    probcut_depth = 5 in 3..=8;
+    probcut_reduction = 4 in 3..=6;
+    probcut_margin = 240 in 100..=450;
+    probcut_improving = 60 in 0..=100;
+    probcut_stored_margin = 420 in 200..=800;
+
+    late_move_base = 300 in 100..=700;
+    late_move_slope = 50 in 20..=120;
+    late_move_improving_percent = 200 in 120..=300;
+    futility_depth = 10 in 4..=16;
+    futility_base = 110 in 0..=300;
+    futility_slope = 110 in 40..=220;
+    capture_futility_depth = 6 in 0..=12;
+    capture_futility_slope = 130 in 50..=300;
+    history_pruning_depth = 5 in 0..=8;
+    history_pruning_slope = 3000 in 1000..=8000;
+    quiet_exchange_slope = 22 in 5..=60;
+    noisy_exchange_slope = 90 in 40..=180;
+    noisy_exchange_history_divisor = 64 in 16..=256;
+    good_capture_history_divisor = 48 in 16..=256;
+    victim_order_weight = 16 in 4..=40;
+
+    singular_depth = 6 in 4..=10;
+    singular_depth_slack = 3 in 2..=5;
+    singular_margin_percent = 110 in 40..=300;
+    singular_former_pv_percent = 100 in 0..=200;
+    double_extension_margin = 14 in 0..=60;
+    double_extension_pv_margin = 220 in 50..=500;
+    triple_extension_margin = 90 in 30..=250;
+    negative_extension = 2 in 0..=3;
+    check_extension_depth = 1 in 0..=8;
+
+    reduction_quiet_base = 850 in 0..=2000;
+    reduction_noisy_base = 0 in -1000..=1500;
+    reduction_quiet_slope = 420 in 200..=700;
+    reduction_noisy_slope = 340 in 150..=600;
+    reduction_quiet_history_divisor = 9 in 3..=32;
+    reduction_noisy_history_divisor = 8 in 3..=32;
+    reduction_non_pv = 700 in 0..=2000;
+    reduction_former_pv = 1000 in 0..=2500;
+    reduction_cut_node = 1600 in 0..=3000;
+    reduction_not_improving = 600 in 0..=2000;
+    reduction_noisy_hash_move = 900 in 0..=2000;
+    reduction_check = 900 in 0..=2000;
+    reduction_killer = 700 in 0..=2000;
+    reduction_refuted_siblings = 800 in 0..=2000;
+    reduction_doubt = 6 in 0..=24;
+    refuted_siblings = 3 in 1..=6;
+    research_deeper_margin = 50 in 10..=150;
+    research_shallower_margin = 8 in 0..=40;
+
+    history_bonus_slope = 200 in 60..=500;
+    history_bonus_offset = 80 in -200..=250;
+    history_bonus_cap = 1900 in 800..=4000;
+    history_malus_slope = 220 in 60..=600;
+    history_malus_offset = 60 in -200..=250;
+    history_malus_cap = 1500 in 600..=4000;
+    history_refutation_percent = 70 in 0..=200;
+    history_swing_weight = 6 in 0..=20;
+    history_swing_cap = 700 in 100..=2000;
+
+    quiescence_futility_margin = 170 in 50..=400;
+    quiescence_exchange_floor = -40 in -150..=0;
+    quiescence_move_limit = 2 in 1..=6;
+
+    time_horizon_moves = 21 in 10..=50;
+    time_increment_percent = 65 in 30..=100;
+    time_hard_percent = 450 in 200..=800;
+    time_most_of_clock_percent = 55 in 30..=80;
+    time_effort_base = 225 in 160..=320;
+    time_effort_slope = 165 in 80..=220;
+    time_unstable_percent = 135 in 100..=200;
+    time_stability_step = 7 in 0..=10;
+    time_stability_cap = 7 in 2..=9;
+    time_drop_permille = 8 in 0..=30;
+    time_drop_floor = 88 in 60..=100;
+    time_drop_ceiling = 150 in 100..=220;
+}

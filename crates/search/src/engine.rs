@@ -1,0 +1,128 @@
+//! The searcher as its users see it: a hash table and threads that last from move to move.
+
+use std::thread;
+
+use gerenuk_chess::Game;
+use gerenuk_eval::{Model, Score, simd::Simd};
+
+use crate::{
+    Bound, Choice, Cutoffs, Host, Limits, Line,
+    table::Table,
+    team::Team,
+    worker::{Findings, Worker},
+};
+
+/// There is not enough memory for a hash table of the size asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is not enough memory for a hash table of {0} MB")]
+pub struct OutOfMemory(usize);
+
+/// A chess engine.
+pub struct Engine {
+    model: Model,
+    simd: Simd,
+    table: Table,
+    workers: Vec<Worker>,
+}
+
+impl Engine {
+    /// The size of a new engine's hash table.
+    pub const DEFAULT_HASH_MEGABYTES: usize = 16;
+    /// A thread with a stack of this size can search to any depth.
+    pub const STACK_BYTES: usize = 16 << 20;
+
+    /// An engine with one thread.
+    pub fn new(model: Model) -> Self {
+        let table = Table::reserve(Self::DEFAULT_HASH_MEGABYTES << 20).expect("a small table fits");
+        Self { workers: vec![Worker::new(&model)], model, simd: Simd::best(), table }
+    }
+
+    /// The evaluation in use.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Changes the evaluation, and forgets what was learned with the old one.
+    pub fn set_model(&mut self, model: Model) {
+        self.workers.fill_with(|| Worker::new(&model));
+        self.table.clear();
+        self.model = model;
+    }
+
+    /// Uses another instruction set than the fastest. No result depends on it.
+    pub fn set_simd(&mut self, simd: Simd) {
+        self.simd = simd;
+    }
+
+    /// Replaces the hash table with an empty one. On failure the old table stays.
+    pub fn set_hash_size(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
+        let table = megabytes.checked_mul(1 << 20).and_then(Table::reserve);
+        self.table = table.ok_or(OutOfMemory(megabytes))?;
+        self.table.clear();
+        Ok(())
+    }
+
+    /// Searches with this many threads, the caller's among them.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.workers.resize_with(threads.max(1), || Worker::new(&self.model));
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.workers.iter_mut().for_each(Worker::forget);
+    }
+
+    /// Finds the best move where the game stands.
+    pub fn search(&mut self, game: &Game, limits: &Limits, host: &dyn Host) -> Choice {
+        self.table.begin_search();
+        let team = Team::new(limits, self.table.view(), host, self.workers.len());
+        if game.position().legal_move_count() == 0 {
+            let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
+            let line = Line::unsearched(Vec::new(), score);
+            team.report(&|| vec![line.clone()]);
+            return Choice { line, nodes: 0, cutoffs: Cutoffs::default() };
+        }
+
+        let (simd, team) = (self.simd, &team);
+        let (leader, helpers) = self.workers.split_first_mut().expect("there is always a worker");
+        let (leaders, others) = thread::scope(|scope| {
+            // A thread that the system refuses is simply done without.
+            let start = |(index, helper): (usize, _)| {
+                let work = move || Worker::search(helper, simd, game, team, index);
+                thread::Builder::new().stack_size(Self::STACK_BYTES).spawn_scoped(scope, work).ok()
+            };
+            let threads: Vec<_> = (1..).zip(helpers).filter_map(start).collect();
+            let leaders = leader.search(simd, game, team, 0);
+            team.dismiss();
+            (leaders, threads.into_iter().flat_map(|thread| thread.join()).collect::<Vec<_>>())
+        });
+
+        let Findings { mut lines, mut cutoffs, .. } = leaders;
+        let mut has_news = leaders.was_interrupted || !others.is_empty();
+        for mut findings in others {
+            cutoffs += findings.cutoffs;
+            if lines.len() == 1 && limits.depth.is_none() && outranks(&findings.lines[0], &lines[0])
+            {
+                std::mem::swap(&mut lines[0], &mut findings.lines[0]);
+            }
+        }
+        has_news &= lines[0].depth > 0;
+        if has_news {
+            team.report(&|| lines.clone());
+        }
+        Choice { line: lines.swap_remove(0), nodes: team.nodes(), cutoffs }
+    }
+}
+
+/// A helper's line is taken if it has a faster mate, or has seen further and found no less.
+fn outranks(helpers: &Line, leaders: &Line) -> bool {
+    if helpers.bound == Bound::Upper || helpers.depth == 0 {
+        false
+    } else if helpers.score.is_win() || leaders.score.is_win() {
+        helpers.score > leaders.score
+    } else {
+        helpers.depth > leaders.depth
+            || helpers.depth == leaders.depth && helpers.score > leaders.score
+    }
+}

@@ -1,0 +1,123 @@
+//! Which moves have done well, as a guess at which will.
+
+use bytemuck::Zeroable;
+use gerenuk_chess::{Bitboard, Move, Piece, Position, Square};
+
+/// No record grows past this.
+const LIMIT: i32 = 1 << 14;
+
+/// A running average, kept within `limit` by shrinking each step as it gets nearer.
+#[inline(always)]
+pub fn nudge(record: &mut i16, step: i32, limit: i32) {
+    let old = i32::from(*record);
+    *record = (old + step - old * step.abs() / limit) as i16;
+}
+
+/// A move as the context of later ones: which piece went where, and whether it captured.
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    piece: Piece,
+    to: Square,
+    captured: bool,
+}
+
+impl Context {
+    /// For a pass, and for the plies before the root. No real move has it.
+    pub const NONE: Self =
+        Self { piece: Piece::WhitePawn, to: Square::from_index(0), captured: false };
+
+    #[inline(always)]
+    pub fn of(position: &Position, mv: Move) -> Self {
+        Self { piece: position.mover(mv), to: mv.to(), captured: mv.is_capture() }
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        (2 * self.piece.index() + usize::from(self.captured)) * 64 + self.to.index()
+    }
+}
+
+/// All that a quiet move's record depends on, besides the move.
+#[derive(Clone, Copy)]
+pub struct Situation {
+    /// The squares that the opponent attacks.
+    pub threats: Bitboard,
+    /// The moves one, two and four plies ago.
+    pub earlier: [Context; 3],
+}
+
+type ByPieceAndTarget<T> = [[T; 64]; 12];
+
+#[derive(Zeroable)]
+pub struct History {
+    /// By side, by origin and target, and by which of those are attacked.
+    quiet: [[[i16; 4]; 64 * 64]; 2],
+    /// By the role that is taken.
+    noisy: ByPieceAndTarget<[i16; 6]>,
+    /// By an earlier move.
+    continuation: [ByPieceAndTarget<i16>; 2 * 12 * 64],
+}
+
+#[inline(always)]
+fn quiet_index(mv: Move, threats: Bitboard) -> (usize, usize) {
+    let attacked = |square| usize::from(threats.contains(square));
+    (mv.from().index() + 64 * mv.to().index(), 2 * attacked(mv.from()) + attacked(mv.to()))
+}
+
+/// A promotion that takes nothing has the king's place.
+#[inline(always)]
+fn victim_index(position: &Position, mv: Move) -> usize {
+    position.victim(mv).map_or(5, |victim| victim.role().index())
+}
+
+impl History {
+    #[inline(always)]
+    pub fn quiet(&self, situation: &Situation, piece: Piece, mv: Move) -> i32 {
+        let (squares, attacked) = quiet_index(mv, situation.threats);
+        let [last, own_last, own_earlier] = situation.earlier;
+        let after = |context: Context| {
+            i32::from(self.continuation[context.index()][piece.index()][mv.to().index()])
+        };
+        i32::from(self.quiet[piece.color().index()][squares][attacked])
+            + after(last)
+            + after(own_last)
+            + after(own_earlier) / 2
+    }
+
+    #[inline(always)]
+    pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
+        self.noisy[position.mover(mv).index()][mv.to().index()][victim_index(position, mv)].into()
+    }
+
+    #[inline(always)]
+    pub fn reward_quiet(&mut self, situation: &Situation, piece: Piece, mv: Move, bonus: i32) {
+        self.reward_squares(situation.threats, piece, mv, bonus);
+        self.reward_continuation(situation, piece, mv, bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_squares(&mut self, threats: Bitboard, piece: Piece, mv: Move, bonus: i32) {
+        let (squares, attacked) = quiet_index(mv, threats);
+        nudge(&mut self.quiet[piece.color().index()][squares][attacked], bonus, LIMIT);
+    }
+
+    #[inline(always)]
+    pub fn reward_continuation(
+        &mut self,
+        situation: &Situation,
+        piece: Piece,
+        mv: Move,
+        bonus: i32,
+    ) {
+        for context in situation.earlier {
+            let records = &mut self.continuation[context.index()];
+            nudge(&mut records[piece.index()][mv.to().index()], bonus, LIMIT);
+        }
+    }
+
+    #[inline(always)]
+    pub fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        let records = &mut self.noisy[position.mover(mv).index()][mv.to().index()];
+        nudge(&mut records[victim_index(position, mv)], bonus, LIMIT);
+    }
+}

@@ -1,0 +1,97 @@
+//! The moves of the root, ranked, with what each pass has found for them.
+
+use std::cmp::Reverse;
+
+use gerenuk_chess::{Move, Position};
+use gerenuk_eval::Score;
+
+use crate::{Bound, Limits, Line};
+
+pub struct RootMove {
+    pub mv: Move,
+    /// What it is sorted by in the current search of the root; `None` if an earlier move was better.
+    pub rank: Option<Score>,
+    /// The last line that was found for it, in any pass.
+    pub line: Option<Line>,
+    pub nodes: u64,
+}
+
+/// Best first. The first `settled` have their lines for this pass and are searched no more in it.
+pub struct RootMoves {
+    moves: Vec<RootMove>,
+    settled: usize,
+    has_all_moves: bool,
+}
+
+impl RootMoves {
+    pub fn new(position: &Position, limits: &Limits) -> Self {
+        let mut moves = position.legal_moves();
+        let has_all_moves = !limits.root_moves.iter().any(|mv| moves.contains(mv));
+        moves.retain(|mv| has_all_moves || limits.root_moves.contains(mv));
+        let unsearched = |&mv| RootMove { mv, rank: None, line: None, nodes: 0 };
+        Self { moves: moves.iter().map(unsearched).collect(), settled: 0, has_all_moves }
+    }
+
+    pub fn count(&self) -> usize {
+        self.moves.len()
+    }
+
+    pub fn best(&self) -> &RootMove {
+        &self.moves[0]
+    }
+
+    /// Prepares a search for the best of all but the first `settled`.
+    pub fn open_from(&mut self, settled: usize) {
+        self.settled = settled;
+        self.moves[settled..].iter_mut().for_each(|root_move| root_move.rank = None);
+    }
+
+    pub fn is_open(&self, mv: Move) -> bool {
+        self.moves[self.settled..].iter().any(|root_move| root_move.mv == mv)
+    }
+
+    /// Whether some legal move is not open.
+    pub fn is_restricted(&self) -> bool {
+        self.settled > 0 || !self.has_all_moves
+    }
+
+    /// The open move to search first, once there is a reason to prefer one.
+    pub fn favourite(&self) -> Option<Move> {
+        self.favourites_line().map(|line| line.moves[0])
+    }
+
+    pub fn favourites_line(&self) -> Option<&Line> {
+        self.moves[self.settled].line.as_ref()
+    }
+
+    pub fn find(&mut self, mv: Move) -> &mut RootMove {
+        self.moves
+            .iter_mut()
+            .find(|root_move| root_move.mv == mv)
+            .expect("a root move was searched")
+    }
+
+    /// Puts the best open move first. Moves with no rank keep their order.
+    pub fn sort_open(&mut self) {
+        self.moves[self.settled..].sort_by_key(|root_move| Reverse(root_move.rank));
+    }
+
+    /// Ranks the line just found among the earlier ones, which an unstable search can make it beat.
+    pub fn sort_settled(&mut self) {
+        self.moves[..=self.settled].sort_by_key(|root_move| Reverse(root_move.rank));
+    }
+
+    /// The best lines. A search that was stopped at once has only a legal move to offer.
+    pub fn lines(&self, count: usize) -> Vec<Line> {
+        if self.best().line.is_none() {
+            return vec![Line::unsearched(vec![self.best().mv], Score::DRAW)];
+        }
+        self.moves.iter().take(count).map_while(|root_move| root_move.line.clone()).collect()
+    }
+}
+
+impl Line {
+    pub(crate) fn unsearched(moves: Vec<Move>, score: Score) -> Self {
+        Self { moves, score, bound: Bound::Exact, depth: 0, selective_depth: 0 }
+    }
+}

@@ -1,0 +1,250 @@
+//! One thread's search: its memory, and its steps up and down the tree.
+
+use std::ops::{Index, IndexMut};
+
+use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
+use gerenuk_chess::{Bitboard, Move, Piece, Position};
+use gerenuk_eval::{Evaluator, MAX_PLY, Score, simd::Cpu};
+
+use crate::{
+    Cutoffs,
+    constants::*,
+    correction::Corrections,
+    history::{Context, History, Situation},
+    node::{Appraisal, Window},
+    root::RootMoves,
+    table::{self, Entry},
+    team::Team,
+};
+
+/// The search was cut off, and the score that it was working on is unknown.
+pub struct Stopped;
+
+pub type Searched<T> = Result<T, Stopped>;
+
+/// What a thread learns, and keeps from one move to the next.
+#[derive(Zeroable)]
+pub struct Memory {
+    pub history: History,
+    pub corrections: Corrections,
+}
+
+/// What the nodes of the current line leave for their descendants and later siblings.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The corrected static evaluation.
+    pub evaluation: Option<Score>,
+    pub threats: Bitboard,
+    /// The move being searched, and its piece; `None` for a pass.
+    pub played: Option<(Piece, Move)>,
+    pub context: Context,
+    /// The plies by which that move's search is reduced.
+    pub reduction: i32,
+    /// The quiet move that last refuted a sibling.
+    pub killer: Option<Move>,
+    /// How many siblings have cut off.
+    pub cutoffs: i32,
+    pub excluded: Option<Move>,
+    /// How many plies back a repetition can lie.
+    pub reversible_plies: usize,
+}
+
+/// A frame for each ply. The index wraps, so that before the root lie frames that stay blank.
+pub struct Frames([Frame; 256]);
+
+impl Frames {
+    pub const BLANK: Self = Self(
+        [Frame {
+            evaluation: None,
+            threats: Bitboard::EMPTY,
+            played: None,
+            context: Context::NONE,
+            reduction: 0,
+            killer: None,
+            cutoffs: 0,
+            excluded: None,
+            reversible_plies: 0,
+        }; 256],
+    );
+}
+
+impl Index<usize> for Frames {
+    type Output = Frame;
+
+    #[inline(always)]
+    fn index(&self, ply: usize) -> &Frame {
+        &self.0[ply % 256]
+    }
+}
+
+impl IndexMut<usize> for Frames {
+    #[inline(always)]
+    fn index_mut(&mut self, ply: usize) -> &mut Frame {
+        &mut self.0[ply % 256]
+    }
+}
+
+pub struct Searcher<'a, C, E> {
+    pub cpu: C,
+    pub evaluator: &'a mut E,
+    pub memory: &'a mut Memory,
+    pub table: table::View<'a>,
+    pub team: &'a Team<'a>,
+    /// 0 leads: it alone reports, and decides whether there is time for another pass.
+    pub thread: usize,
+    pub root_moves: RootMoves,
+    /// The depth of the current pass.
+    pub pass_depth: i32,
+    pub ply: usize,
+    pub deepest_ply: usize,
+    pub frames: Frames,
+    /// The best line from each ply of the current one.
+    pub lines: &'a mut [ArrayVec<Move, MAX_PLY>],
+    /// The keys of the earlier positions, in the game and then in the current line.
+    pub keys: Vec<u64>,
+    /// No pass is tried before this ply, while an earlier one is being verified.
+    pub first_ply_to_pass: usize,
+    pub nodes: u64,
+    pub next_check_in: u64,
+    pub cutoffs: Cutoffs,
+}
+
+impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
+    #[inline(always)]
+    pub fn frame(&mut self) -> &mut Frame {
+        &mut self.frames[self.ply]
+    }
+
+    #[inline(always)]
+    pub fn ancestor(&self, plies: usize) -> &Frame {
+        &self.frames[self.ply.wrapping_sub(plies)]
+    }
+
+    /// The situation of the side that was to move `plies` ago.
+    #[inline(always)]
+    pub fn situation(&self, plies: usize) -> Situation {
+        let context = |back: usize| self.ancestor(plies + back).context;
+        let earlier = [context(1), context(2), context(4)];
+        Situation { threats: self.ancestor(plies).threats, earlier }
+    }
+
+    #[inline(always)]
+    pub fn recent_moves(&self) -> [Context; 2] {
+        [self.ancestor(1).context, self.ancestor(2).context]
+    }
+
+    /// Steps down the tree, and returns the new position.
+    #[inline(always)]
+    pub fn make(&mut self, position: &Position, mv: Move) -> Searched<Position> {
+        self.table.prefetch(self.cpu, position.likely_key_after(mv));
+        if self.nodes >= self.next_check_in {
+            self.next_check_in = self.team.check_in(self.thread, self.nodes, self.pass_depth)?;
+        }
+        self.nodes += 1;
+        self.evaluator.push(position, mv);
+        let next = position.after(mv);
+        let frame = self.frame();
+        (frame.played, frame.context) = (Some((position.mover(mv), mv)), Context::of(position, mv));
+        let reversible_plies = (frame.reversible_plies + 1).min(next.halfmove_clock().into());
+        self.descend(position, reversible_plies);
+        Ok(next)
+    }
+
+    #[inline(always)]
+    pub fn unmake(&mut self) {
+        self.evaluator.pop();
+        self.unpass();
+    }
+
+    #[inline(always)]
+    pub fn pass(&mut self, position: &Position) -> Position {
+        let next = position.after_pass();
+        self.table.prefetch(self.cpu, next.key());
+        (self.frame().played, self.frame().context) = (None, Context::NONE);
+        self.descend(position, 0);
+        next
+    }
+
+    #[inline(always)]
+    pub fn unpass(&mut self) {
+        self.keys.pop();
+        self.ply -= 1;
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, from: &Position, reversible_plies: usize) {
+        self.keys.push(from.key());
+        self.ply += 1;
+        self.frame().reversible_plies = reversible_plies;
+    }
+
+    /// Starts a new best line from this ply.
+    #[inline(always)]
+    pub fn clear_line(&mut self) {
+        self.lines[self.ply].clear();
+        self.deepest_ply = self.deepest_ply.max(self.ply);
+    }
+
+    /// The best line from this ply is now `mv`, and then the one that was found after it.
+    pub fn extend_line(&mut self, mv: Move) {
+        if let [line, rest, ..] = &mut self.lines[self.ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend(rest.iter().copied());
+        }
+    }
+
+    /// The score of a node that needs no search: a draw by rule, the end of the stack, or a window
+    /// that no mate from here could reach. Otherwise narrows the window to the mates that can be.
+    #[inline(always)]
+    pub fn settled_score(&self, position: &Position, window: &mut Window) -> Option<Score> {
+        if self.is_repetition(position)
+            || position.is_fifty_move_draw()
+            || position.has_insufficient_material()
+            || self.ply >= MAX_PLY - 1
+        {
+            return Some(Score::DRAW);
+        }
+        window.alpha = window.alpha.max(Score::mated_in(self.ply));
+        window.beta = window.beta.min(Score::mate_in(self.ply + 1));
+        (window.alpha >= window.beta).then_some(window.alpha)
+    }
+
+    /// What can be repeated once inside the search can be repeated again. A position from the game
+    /// itself must really stand for the third time.
+    #[inline(always)]
+    fn is_repetition(&self, position: &Position) -> bool {
+        let mut has_stood_before = false;
+        let mut distance = 4;
+        while distance <= self.frames[self.ply].reversible_plies {
+            if self.keys[self.keys.len() - distance] == position.key() {
+                if distance < self.ply || has_stood_before {
+                    return true;
+                }
+                has_stood_before = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    /// An advantage fades as the fifty-move rule nears, which makes progress worth something.
+    #[inline(always)]
+    pub fn appraise(&mut self, position: &Position, entry: &Entry) -> Option<Appraisal> {
+        if position.in_check() {
+            return None;
+        }
+        let correction = self.memory.corrections.get(position, self.recent_moves());
+        let raw = match entry.evaluation {
+            Some(known) => known,
+            None => self.evaluator.evaluate(self.cpu, position),
+        };
+        let plies_left = fifty_move_horizon() - i32::from(position.halfmove_clock().min(100));
+        let corrected =
+            Score::estimate(raw.value() * plies_left / fifty_move_horizon() + correction);
+        let says_more = entry.decides(corrected) && !entry.score.is_decisive();
+        let informed = if says_more { entry.score } else { corrected };
+        Some(Appraisal { raw, corrected, informed, doubt: correction.abs() })
+    }
+}

@@ -1,0 +1,93 @@
+//! What the threads of one search share. They search the same tree, and help each other only
+//! through the hash table (lazy SMP).
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use crate::{
+    Host, Limits, Line, Progress,
+    searcher::{Searched, Stopped},
+    table,
+    time::{Budget, Confidence},
+};
+
+/// A thread looks up from its work after this many nodes.
+const NODES_BETWEEN_CHECKS: u64 = 1024;
+
+/// On a cache line of its own, so that no thread's count slows another.
+#[derive(Default)]
+#[repr(align(128))]
+struct NodeCount(AtomicU64);
+
+pub struct Team<'a> {
+    pub limits: &'a Limits,
+    pub table: table::View<'a>,
+    host: &'a dyn Host,
+    budget: Budget,
+    is_dismissed: AtomicBool,
+    counts: Vec<NodeCount>,
+}
+
+impl<'a> Team<'a> {
+    pub fn new(
+        limits: &'a Limits,
+        table: table::View<'a>,
+        host: &'a dyn Host,
+        threads: usize,
+    ) -> Self {
+        let counts = (0..threads).map(|_| NodeCount::default()).collect();
+        Self {
+            limits,
+            table,
+            host,
+            budget: Budget::new(limits),
+            is_dismissed: false.into(),
+            counts,
+        }
+    }
+
+    /// Publishes a thread's count and checks the hard limits. Returns the count at which to check
+    /// again. Every thread does so, since with more threads than cores the leader may be asleep.
+    #[cold]
+    pub fn check_in(&self, thread: usize, nodes: u64, pass_depth: i32) -> Searched<u64> {
+        self.publish(thread, nodes);
+        let nodes_left = match self.limits.nodes {
+            Some(limit) if pass_depth > 1 => limit.saturating_sub(self.nodes()),
+            Some(_) => 1,
+            None => NODES_BETWEEN_CHECKS,
+        };
+        let must_stop = nodes_left == 0
+            || self.is_dismissed.load(Relaxed)
+            || self.host.should_stop()
+            || !self.host.is_pondering() && self.budget.is_spent(self.host.elapsed());
+        // The leader's first nodes are free, so that even with no time it has a sensible move.
+        if must_stop && (thread > 0 || pass_depth > 1 || nodes >= NODES_BETWEEN_CHECKS) {
+            return Err(Stopped);
+        }
+        Ok(nodes + nodes_left.min(NODES_BETWEEN_CHECKS))
+    }
+
+    pub fn has_time_for_another_pass(&self, confidence: Confidence) -> bool {
+        self.host.is_pondering() || self.budget.allows_another_pass(self.host.elapsed(), confidence)
+    }
+
+    /// Stops the helpers.
+    pub fn dismiss(&self) {
+        self.is_dismissed.store(true, Relaxed);
+    }
+
+    pub fn publish(&self, thread: usize, nodes: u64) {
+        self.counts[thread].0.store(nodes, Relaxed);
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.counts.iter().map(|count| count.0.load(Relaxed)).sum()
+    }
+
+    pub fn report(&self, lines: &dyn Fn() -> Vec<Line>) {
+        self.host.report(&|| Progress {
+            lines: lines(),
+            nodes: self.nodes(),
+            hash_permille: self.table.permille_used(),
+        });
+    }
+}

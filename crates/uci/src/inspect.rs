@@ -1,0 +1,47 @@
+//! The commands that show a position to a person: `d`, `eval` and `go perft`.
+
+use gerenuk_chess::{Piece, Position, Square, Variant};
+use gerenuk_eval::{Model, Score, classical::Weights};
+
+use crate::Frontend;
+
+pub fn board(position: &Position, frontend: &dyn Frontend) {
+    for rank in (0..8).rev() {
+        let letter = |file| position.piece_at(Square::new(file, rank)).map_or('.', Piece::letter);
+        let row: String = (0..8).flat_map(|file| [' ', letter(file)]).collect();
+        frontend.send(&format!("{} {row}", rank + 1));
+    }
+    frontend.send("   a b c d e f g h");
+    frontend.send(&format!("Fen: {}", position.fen()));
+}
+
+/// The classical evaluation term by term, and then the network's.
+pub fn evaluation(position: &Position, network: &Model, frontend: &dyn Frontend) {
+    let row = |name: &str, model: &Model, score: Score| {
+        frontend.send(&format!("{name:<20}{:>+7.2}", f64::from(model.centipawns(score)) / 100.0));
+    };
+    let classical = Model::classical();
+    frontend.send("In pawns, from White's side, with no search:");
+    for (topic, lead) in Weights::built_in().explain(position) {
+        row(&format!("  {topic}"), &classical, lead);
+    }
+    for (name, model) in [("Classical", &classical), ("NNUE", network)] {
+        row(
+            name,
+            model,
+            Score::estimate(position.turn().sign() * model.evaluate(position).value()),
+        );
+    }
+}
+
+/// The leaves under each move, and their sum.
+pub fn perft(position: &Position, depth: u32, variant: Variant, frontend: &dyn Frontend) {
+    let mut total = u64::from(depth == 0);
+    for mv in position.legal_moves().into_iter().filter(|_| depth > 0) {
+        let leaves = gerenuk_search::perft(&position.after(mv), depth - 1);
+        frontend.send(&format!("{}: {leaves}", mv.uci(variant)));
+        total += leaves;
+    }
+    frontend.send("");
+    frontend.send(&format!("Nodes searched: {total}"));
+}

@@ -1,0 +1,148 @@
+//! The options: how each is announced, and how its value is read.
+
+use std::{ops::RangeInclusive, time::Duration};
+
+use gerenuk_chess::{MAX_MOVES, Variant};
+use gerenuk_search::Engine;
+
+const HASH_MEGABYTES: Spin =
+    Spin { default: Engine::DEFAULT_HASH_MEGABYTES as i64, range: 1..=1 << 20 };
+const THREADS: Spin = Spin { default: 1, range: 1..=1024 };
+const LINES: Spin = Spin { default: 1, range: 1..=MAX_MOVES as i64 };
+const MOVE_OVERHEAD_MILLISECONDS: Spin = Spin { default: 30, range: 0..=5000 };
+const EMPTY: &str = "<empty>";
+
+/// An option with a valid value.
+pub enum Setting {
+    Hash(usize),
+    ClearHash,
+    Threads(usize),
+    Lines(usize),
+    MoveOverhead(Duration),
+    Variant(Variant),
+    ShowWdl(bool),
+    /// `None` for the built-in network.
+    EvalFile(Option<String>),
+    UseNetwork(bool),
+    /// The session has nothing to do about it.
+    Nothing,
+}
+
+/// The settings that a session reads when it needs them.
+pub struct Preferences {
+    pub lines: usize,
+    pub move_overhead: Duration,
+    pub variant: Variant,
+    pub shows_wdl: bool,
+    pub uses_network: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            lines: LINES.default as usize,
+            move_overhead: Duration::from_millis(MOVE_OVERHEAD_MILLISECONDS.default as u64),
+            variant: Variant::Standard,
+            shows_wdl: false,
+            uses_network: true,
+        }
+    }
+}
+
+struct Spin {
+    default: i64,
+    range: RangeInclusive<i64>,
+}
+
+impl Spin {
+    fn describe(&self) -> String {
+        format!("spin default {} min {} max {}", self.default, self.range.start(), self.range.end())
+    }
+
+    fn read(&self, value: &str) -> Result<i64, String> {
+        let expected =
+            || format!("a whole number from {} to {}", self.range.start(), self.range.end());
+        value.parse().ok().filter(|number| self.range.contains(number)).ok_or_else(expected)
+    }
+}
+
+/// The `option` lines of the answer to `uci`.
+pub fn announcements() -> Vec<String> {
+    let options = [
+        ("Hash", HASH_MEGABYTES.describe()),
+        ("Clear Hash", "button".into()),
+        ("Threads", THREADS.describe()),
+        ("MultiPV", LINES.describe()),
+        ("Ponder", "check default false".into()),
+        ("Move Overhead", MOVE_OVERHEAD_MILLISECONDS.describe()),
+        ("UCI_Chess960", "check default false".into()),
+        ("UCI_ShowWDL", "check default false".into()),
+        ("EvalFile", format!("string default {EMPTY}")),
+        ("Evaluator", "combo default nnue var nnue var classical".into()),
+    ];
+    let options = options.into_iter();
+    #[cfg(feature = "tuning")]
+    let options =
+        options.chain(gerenuk_search::TUNABLES.iter().map(|t| (t.name, Spin::of(t).describe())));
+    options.map(|(name, kind)| format!("option name {name} type {kind}")).collect()
+}
+
+impl Setting {
+    /// Names are read whatever their case and spacing.
+    pub fn read(name: &str, value: &str) -> Result<Self, String> {
+        let key = name.split_whitespace().collect::<String>().to_lowercase();
+        let either = |yes: &str, no: &str| match value.to_lowercase() {
+            word if word == yes || word == no => Ok(word == yes),
+            _ => Err(format!("{yes} or {no}")),
+        };
+        let check = || either("true", "false");
+        let setting = match key.as_str() {
+            "hash" => HASH_MEGABYTES.read(value).map(|size| Self::Hash(size as usize)),
+            "clearhash" => Ok(Self::ClearHash),
+            "threads" => THREADS.read(value).map(|count| Self::Threads(count as usize)),
+            "multipv" => LINES.read(value).map(|count| Self::Lines(count as usize)),
+            "ponder" => check().map(|_| Self::Nothing),
+            "moveoverhead" => (MOVE_OVERHEAD_MILLISECONDS.read(value))
+                .map(|time| Self::MoveOverhead(Duration::from_millis(time as u64))),
+            "uci_chess960" => check()
+                .map(|on| Self::Variant(if on { Variant::Chess960 } else { Variant::Standard })),
+            "uci_showwdl" => check().map(Self::ShowWdl),
+            "evalfile" => Ok(Self::EvalFile(read_path(value))),
+            "evaluator" => either("nnue", "classical").map(Self::UseNetwork),
+            _ => tune(&key, value).ok_or_else(|| format!("there is no option named {name:?}"))?,
+        };
+        setting
+            .map_err(|expected| format!("invalid value {value:?} for {name}: expected {expected}"))
+    }
+}
+
+/// File managers put quotes round a path that is copied.
+fn read_path(value: &str) -> Option<String> {
+    let path = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
+    (!path.is_empty() && path != EMPTY).then(|| path.into())
+}
+
+#[cfg(feature = "tuning")]
+impl Spin {
+    fn of(tunable: &gerenuk_search::Tunable) -> Self {
+        let (&min, &max) = (tunable.range.start(), tunable.range.end());
+        Self { default: tunable.default.into(), range: min.into()..=max.into() }
+    }
+}
+
+/// Sets the search constant of that name, if there is one.
+#[cfg(feature = "tuning")]
+fn tune(name: &str, value: &str) -> Option<Result<Setting, String>> {
+    let tunable = gerenuk_search::TUNABLES.iter().find(|tunable| tunable.name == name)?;
+    Some(
+        Spin::of(tunable)
+            .read(value)
+            .map(|value| tunable.set(value as i32))
+            .map(|()| Setting::Nothing),
+    )
+}
+
+#[cfg(not(feature = "tuning"))]
+fn tune(_name: &str, _value: &str) -> Option<Result<Setting, String>> {
+    None
+}

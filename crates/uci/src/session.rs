@@ -1,0 +1,187 @@
+//! One conversation with an interface.
+
+use std::{ops::ControlFlow, sync::Arc};
+
+use gerenuk_chess::{Game, Position};
+use gerenuk_eval::{
+    Model,
+    nnue::{Network, Parameters},
+};
+use gerenuk_search::Engine;
+
+use crate::{
+    Command, Frontend, bench,
+    command::{first_word, split_at_word},
+    go::Go,
+    inspect,
+    options::{self, Preferences, Setting},
+    output::Reporter,
+};
+
+/// An error repeats the text that caused it, which may be of any length.
+const MAX_ERROR_CHARACTERS: usize = 500;
+
+const HELP: &str = "\
+Gerenuk is a chess engine. It speaks UCI, so give its path to any chess interface. By hand:
+  position startpos moves e2e4 e7e5    or: position fen FEN
+  go movetime 1000                     or: go depth 20, go infinite (and then stop), go perft 5
+  setoption name Threads value 4       uci lists the options
+  d                                    shows the board
+  eval                                 explains the static evaluation
+  bench                                measures the speed
+  quit";
+
+/// An engine, its options, and the game that it has been given.
+pub struct Session {
+    engine: Engine,
+    game: Game,
+    preferences: Preferences,
+    /// The built-in network, or that of `EvalFile`.
+    network: Model,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self {
+            engine: Engine::new(Model::nnue()),
+            game: Game::default(),
+            preferences: Preferences::default(),
+            network: Model::nnue(),
+        }
+    }
+}
+
+impl Session {
+    /// Runs one line to its end, and breaks on `quit`. A command that is refused changes nothing.
+    pub fn execute(&mut self, line: &str, frontend: &dyn Frontend) -> ControlFlow<()> {
+        let outcome = match (Command::find(line), first_word(line)) {
+            (Some((Command::Quit, _)), _) => return ControlFlow::Break(()),
+            (Some((command, arguments)), _) => self.run(command, arguments, frontend),
+            (None, Some((word, _))) => Err(format!("unknown command {word:?}; try help")),
+            (None, None) => Ok(()),
+        };
+        if let Err(cause) = outcome {
+            complain(&cause, frontend);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn run(
+        &mut self,
+        command: Command,
+        arguments: &str,
+        frontend: &dyn Frontend,
+    ) -> Result<(), String> {
+        match command {
+            Command::Uci => introduce(frontend),
+            Command::IsReady => frontend.send("readyok"),
+            Command::SetOption => self.set_option(arguments, frontend)?,
+            Command::UciNewGame => self.engine.clear(),
+            Command::Position => self.game = self.read_game(arguments)?,
+            Command::Go => self.go(arguments, frontend),
+            Command::Bench => {
+                let depth =
+                    if arguments.is_empty() { Ok(bench::DEFAULT_DEPTH) } else { arguments.parse() };
+                let depth = depth.map_err(|_| format!("invalid bench depth {arguments:?}"))?;
+                bench::run(self.engine.model(), depth, frontend);
+            }
+            Command::Eval => inspect::evaluation(self.game.position(), &self.network, frontend),
+            Command::Display => inspect::board(self.game.position(), frontend),
+            Command::Help => HELP.lines().for_each(|line| frontend.send(line)),
+            Command::Debug
+            | Command::Register
+            | Command::Stop
+            | Command::PonderHit
+            | Command::Quit => {}
+        }
+        Ok(())
+    }
+
+    fn read_game(&self, arguments: &str) -> Result<Game, String> {
+        let (start, moves) = split_at_word(arguments, "moves");
+        let mut game = Game::new(match first_word(start) {
+            Some(("startpos", "")) => Position::default(),
+            Some(("fen", fen)) => Position::from_fen(fen, self.preferences.variant)
+                .map_err(|cause| format!("invalid FEN: {cause}"))?,
+            _ => return Err("invalid position: expected startpos or fen FEN, then moves".into()),
+        });
+        for (number, text) in (1..).zip(moves.split_whitespace()) {
+            let mv = game.position().parse_uci(text);
+            game.play(mv.map_err(|cause| {
+                format!("{cause} at ply {number}, in {}", game.position().fen())
+            })?);
+        }
+        Ok(game)
+    }
+
+    fn set_option(&mut self, arguments: &str, frontend: &dyn Frontend) -> Result<(), String> {
+        let Some(("name", rest)) = first_word(arguments) else {
+            return Err("invalid option: expected setoption name NAME value VALUE".into());
+        };
+        let (name, value) = split_at_word(rest, "value");
+        match Setting::read(name, value)? {
+            Setting::Hash(megabytes) => (self.engine.set_hash_size(megabytes))
+                .map_err(|cause| format!("{cause}; the old table is kept"))?,
+            Setting::ClearHash => self.engine.clear(),
+            Setting::Threads(threads) => self.engine.set_threads(threads),
+            Setting::Lines(lines) => self.preferences.lines = lines,
+            Setting::MoveOverhead(overhead) => self.preferences.move_overhead = overhead,
+            Setting::Variant(variant) => self.preferences.variant = variant,
+            Setting::ShowWdl(shows) => self.preferences.shows_wdl = shows,
+            Setting::EvalFile(path) => {
+                let network =
+                    path.map_or_else(|| Ok(Model::nnue()), |path| load_network(&path, frontend));
+                self.network =
+                    network.map_err(|cause| format!("{cause}; the old network is kept"))?;
+                self.choose_model();
+            }
+            Setting::UseNetwork(uses) => {
+                self.preferences.uses_network = uses;
+                self.choose_model();
+            }
+            Setting::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn choose_model(&mut self) {
+        let uses_network = self.preferences.uses_network;
+        self.engine.set_model(if uses_network { self.network.clone() } else { Model::classical() });
+    }
+
+    fn go(&mut self, arguments: &str, frontend: &dyn Frontend) {
+        let (position, preferences) = (self.game.position(), &self.preferences);
+        let go = Go::parse(arguments, position, preferences.move_overhead);
+        go.errors.iter().for_each(|cause| complain(cause, frontend));
+        if let Some(depth) = go.perft {
+            if go.errors.is_empty() {
+                inspect::perft(position, depth, preferences.variant, frontend);
+            }
+            return;
+        }
+        frontend.begin_search();
+        let model = self.engine.model().clone();
+        let reporter = Reporter { frontend, go: &go, preferences, position, model };
+        let limits = go.limits.clone().lines(preferences.lines);
+        reporter.answer(&self.engine.search(&self.game, &limits, &reporter));
+    }
+}
+
+fn introduce(frontend: &dyn Frontend) {
+    frontend.send(concat!("id name Gerenuk ", env!("CARGO_PKG_VERSION")));
+    frontend.send("id author the Gerenuk developers");
+    options::announcements().iter().for_each(|line| frontend.send(line));
+    frontend.send("uciok");
+}
+
+fn load_network(path: &str, frontend: &dyn Frontend) -> Result<Model, String> {
+    let bytes = frontend.read_file(path, Parameters::MAX_FILE_BYTES)?;
+    let network = Network::from_bytes(&bytes).map_err(|cause| format!("{path}: {cause}"))?;
+    Ok(Model::Nnue(Arc::new(network)))
+}
+
+fn complain(cause: &str, frontend: &dyn Frontend) {
+    let cause: String =
+        cause.chars().filter(|c| !c.is_control()).take(MAX_ERROR_CHARACTERS).collect();
+    frontend.send(&format!("info string error: {cause}"));
+}
