@@ -15,10 +15,8 @@ impl Position {
         let others = self.occupied() ^ king.bit() ^ rook.bit();
         let blocked = ((king_path | rook_path) & others | king_path & threats).any();
         // In Chess960 the rook may be all that stands between a slider and the king's target.
-        let exposed = || {
-            (attacks::rook(king_to, others) & self.straight_sliders() & self.side(!self.turn)).any()
-        };
-        (!blocked && !exposed()).then_some(mv)
+        let sliders = self.straight_sliders() & self.side(!self.turn);
+        (!blocked && (attacks::rook(king_to, others) & sliders).is_empty()).then_some(mv)
     }
 }
 

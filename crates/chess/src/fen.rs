@@ -39,6 +39,18 @@ impl Position {
     /// and so is an en passant square with no legal capture. `KQkq` mean the corner rooks in
     /// [`Variant::Standard`], and the outermost rooks in [`Variant::Chess960`] or a starting array.
     pub fn from_fen(text: &str, variant: Variant) -> Result<Self, FenError> {
+        let position = Self::from_composed_fen(text, variant)?;
+        for color in Color::ALL {
+            if let men @ 17.. = position.side(color).count() {
+                return Err(SetupError::TooManyMen(color, men).into());
+            }
+        }
+        Ok(position)
+    }
+
+    /// [`Position::from_fen`] for puzzles and records, where one side may have more than half of
+    /// the 32 men.
+    pub fn from_composed_fen(text: &str, variant: Variant) -> Result<Self, FenError> {
         let mut fields = fields(text);
         let board = read_board(fields.next().ok_or(FenError::Empty)?)?;
         let turn = match fields.next().unwrap_or("w") {

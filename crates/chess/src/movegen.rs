@@ -4,8 +4,9 @@ use arrayvec::ArrayVec;
 
 use crate::{Bitboard, Move, Position, Role, Square, attacks, moves::kind};
 
-/// More legal moves than any valid position has: fifteen queens with 27 each, and a king.
-pub const MAX_MOVES: usize = 15 * 27 + 10;
+/// More legal moves than any valid position has, composed ones included: a piece has at most 27,
+/// and the more pieces there are, the fewer squares are left for them.
+pub const MAX_MOVES: usize = 512;
 
 /// The moves of one position, with no allocation.
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;

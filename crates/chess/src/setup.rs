@@ -12,6 +12,9 @@ pub enum SetupError {
     /// A side has more than sixteen men.
     #[error("{0} has too many men: {1}, where 16 is the most")]
     TooManyMen(Color, u32),
+    /// The board has more than 32 men.
+    #[error("the board has too many men: {0}, where 32 is the most")]
+    Crowded(u32),
     /// A side has more than eight pawns.
     #[error("{0} has too many pawns: {1}, where 8 is the most")]
     TooManyPawns(Color, u32),
@@ -85,12 +88,14 @@ impl Setup {
 fn check_material(position: &Position) -> Result<(), SetupError> {
     for color in Color::ALL {
         let count = |role| position.pieces(color, role).count();
-        match (count(Role::King), count(Role::Pawn), position.side(color).count()) {
-            (kings @ (0 | 2..), _, _) => return Err(SetupError::Kings(color, kings)),
-            (_, pawns @ 9.., _) => return Err(SetupError::TooManyPawns(color, pawns)),
-            (_, _, men @ 17..) => return Err(SetupError::TooManyMen(color, men)),
+        match (count(Role::King), count(Role::Pawn)) {
+            (kings @ (0 | 2..), _) => return Err(SetupError::Kings(color, kings)),
+            (_, pawns @ 9..) => return Err(SetupError::TooManyPawns(color, pawns)),
             _ => {}
         }
+    }
+    if let men @ 33.. = position.occupied().count() {
+        return Err(SetupError::Crowded(men));
     }
     let back_ranks = Bitboard::rank(Color::White, 0) | Bitboard::rank(Color::Black, 0);
     match (position.role(Role::Pawn) & back_ranks).first() {
@@ -115,7 +120,8 @@ impl Default for Position {
 }
 
 impl Position {
-    /// These pieces and no others, with no right to castle or to take en passant.
+    /// These pieces and no others, with no right to castle or to take en passant. As in a composed
+    /// position, they may be shared out unevenly.
     pub fn from_men(
         men: impl IntoIterator<Item = (Piece, Square)>,
         turn: Color,

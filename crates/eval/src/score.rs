@@ -17,8 +17,6 @@ impl Score {
     pub const DRAW: Self = Self(0);
     /// Better than any mate.
     pub const INFINITE: Self = Self(Self::MATE + 1);
-    /// Worse than any mate.
-    pub const NEGATIVE_INFINITE: Self = Self(-Self::MATE - 1);
     /// The score at which the odds are e to 1.
     pub const LOG_ODDS_UNIT: i32 = 400;
 

@@ -103,6 +103,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             if Some(mv) == node.excluded || K::IS_ROOT && !self.root_moves.is_open(mv) {
                 continue;
             }
+            self.expect(node.position, mv);
             number += 1;
             let candidate = self.candidate(node, &situation, mv, number);
             if !K::IS_ROOT && !tally.score.is_loss() && node.prunes(&candidate, &mut picker) {
@@ -199,6 +200,9 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             |mv| !position.is_legal(mv),
         ) {
             node.hash_move = None;
+        }
+        if let Some(mv) = node.hash_move {
+            self.expect(position, mv);
         }
         node.appraisal = self.appraise(position, &node.entry);
         self.frame().evaluation = node.appraisal.map(|appraisal| appraisal.corrected);

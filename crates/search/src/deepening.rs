@@ -65,7 +65,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         let mut margin = aspiration_window() + size / aspiration_score_divisor();
         let below = |score: Score, margin: i32| (score - margin).max(-Score::INFINITE);
         let above = |score: Score, margin: i32| (score + margin).min(Score::INFINITE);
-        let mut window = guess.map_or(Window::OPEN, |guess| Window {
+        let mut window = guess.map_or(Window::open(), |guess| Window {
             alpha: below(guess, margin),
             beta: above(guess, margin),
         });

@@ -39,7 +39,9 @@ pub struct Window {
 }
 
 impl Window {
-    pub const OPEN: Self = Self { alpha: Score::NEGATIVE_INFINITE, beta: Score::INFINITE };
+    pub fn open() -> Self {
+        Self { alpha: -Score::INFINITE, beta: Score::INFINITE }
+    }
 
     /// Asks only whether the score reaches `beta`.
     #[inline(always)]

@@ -151,6 +151,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         let (window, depth) = (Window::reaching(target), node.depth - probcut_reduction());
         let mut picker = Picker::new(node.hash_move.filter(|mv| !mv.is_quiet()), None);
         while let Some(mv) = picker.next_noisy(position, &self.memory.history) {
+            self.expect(position, mv);
             if !exchange::wins_at_least(position, mv, target - appraisal.corrected) {
                 continue;
             }

@@ -87,6 +87,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         } else {
             picker.next_noisy(position, &self.memory.history)
         } {
+            self.expect(position, mv);
             if !best_score.is_loss()
                 && !self.is_worth_trying(position, mv, window, appraisal, searched)
             {

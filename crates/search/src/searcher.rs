@@ -134,10 +134,16 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         [self.ancestor(1).context, self.ancestor(2).context]
     }
 
+    /// Starts to fetch a move's hash entry. That takes about as long as a whole node, so it is done
+    /// as soon as the move is known.
+    #[inline(always)]
+    pub fn expect(&self, position: &Position, mv: Move) {
+        self.table.prefetch(self.cpu, position.likely_key_after(mv));
+    }
+
     /// Steps down the tree, and returns the new position.
     #[inline(always)]
     pub fn make(&mut self, position: &Position, mv: Move) -> Searched<Position> {
-        self.table.prefetch(self.cpu, position.likely_key_after(mv));
         if self.nodes >= self.next_check_in {
             self.next_check_in = self.team.check_in(self.thread, self.nodes, self.pass_depth)?;
         }

@@ -222,12 +222,14 @@ impl View<'_> {
             let packed = Packed::load(&entries[way]);
             let staleness = DEPTH_PER_AGE * i32::from(packed.searches_ago(self.age));
             if packed.depth_plus_one == 0 {
-                i32::MIN
+                i16::MIN.into()
             } else {
                 i32::from(packed.depth_plus_one) - staleness
             }
         };
-        (0..WAYS).min_by_key(|&way| value(way)).unwrap_or(0)
+        // The way rides in the low bits, so that the choice needs no branch.
+        let [first, second, third] = [value(0) << 2, value(1) << 2 | 1, value(2) << 2 | 2];
+        (first.min(second).min(third) & 3) as usize
     }
 
     /// Thousandths of a sample of entries that this search has written.

@@ -8,7 +8,7 @@ use gerenuk_search::{Cutoffs, Engine, Limits, Unattended};
 
 use crate::{Frontend, output};
 
-pub const DEFAULT_DEPTH: u32 = 14;
+pub const DEFAULT_DEPTH: u32 = 15;
 
 /// Positions from Gerenuk's own games, from the opening to the ending.
 const POSITIONS: &str = include_str!("bench.epd");

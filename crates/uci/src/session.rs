@@ -101,7 +101,7 @@ impl Session {
         let (start, moves) = split_at_word(arguments, "moves");
         let mut game = Game::new(match first_word(start) {
             Some(("startpos", "")) => Position::default(),
-            Some(("fen", fen)) => Position::from_fen(fen, self.preferences.variant)
+            Some(("fen", fen)) => Position::from_composed_fen(fen, self.preferences.variant)
                 .map_err(|cause| format!("invalid FEN: {cause}"))?,
             _ => return Err("invalid position: expected startpos or fen FEN, then moves".into()),
         });

@@ -68,6 +68,11 @@ impl Nnue {
         (2 * ply + side.index()) * self.network.blocks()
     }
 
+    #[inline(always)]
+    fn current_sums(&self, side: Color) -> &[Block] {
+        &self.sums[self.offset(self.ply, side)..][..self.network.blocks()]
+    }
+
     /// Brings one side's accumulator up to the current position.
     #[inline(always)]
     fn catch_up(&mut self, cpu: impl Cpu, position: &Position, side: Color) {
@@ -161,7 +166,7 @@ impl Evaluator for Nnue {
     fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> Score {
         self.catch_up(cpu, position, Color::White);
         self.catch_up(cpu, position, Color::Black);
-        let sums = |side| &self.sums[self.offset(self.ply, side)..][..self.network.blocks()];
-        self.network.score(cpu, position, sums(position.turn()), sums(!position.turn()))
+        let (us, them) = (position.turn(), !position.turn());
+        self.network.score(cpu, position, self.current_sums(us), self.current_sums(them))
     }
 }

@@ -1,0 +1,92 @@
+//! The lab's commands, run as a user runs them.
+
+use std::{fs, path::Path, process::Command};
+
+/// The exit status, and all that was printed.
+fn lab(folder: &Path, arguments: &str) -> (i32, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gerenuk-lab"));
+    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+fn succeed(folder: &Path, arguments: &str) -> String {
+    let (status, output) = lab(folder, arguments);
+    assert_eq!(status, 0, "{output}");
+    output
+}
+
+#[test]
+fn shards_do_not_depend_on_threads_and_what_is_learned_from_them_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    for threads in [1, 3] {
+        succeed(
+            folder,
+            &format!(
+                "selfplay --seed 7 --shards 3 --games 4 --nodes 30 --out {threads} --threads {threads}"
+            ),
+        );
+    }
+    for name in ["7-00000.shard", "7-00001.shard", "7-00002.shard"] {
+        assert!(
+            fs::read(folder.join("1").join(name)).unwrap()
+                == fs::read(folder.join("3").join(name)).unwrap()
+        );
+    }
+    assert!(
+        succeed(folder, "train 1 --width 64 --epochs 2 --out a.nnue")
+            .contains("epoch 2: training loss")
+    );
+    assert!(succeed(folder, "tune 1 --epochs 2 --out a.txt").contains("validation loss"));
+    for evaluator in ["a.nnue", "a.txt"] {
+        succeed(
+            folder,
+            &format!(
+                "selfplay --shards 1 --games 1 --nodes 9 --evaluator {evaluator} --out by-{evaluator}"
+            ),
+        );
+    }
+}
+
+#[test]
+fn evolve_in_two_runs_equals_evolve_in_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let evolve = |generations: u32, out: &str| {
+        let small = "--games 6 --nodes 20 --width 64 --epochs 1 --test-pairs 2 --test-nodes 20";
+        succeed(folder.path(), &format!("evolve --generations {generations} {small} --out {out}"))
+    };
+    evolve(2, "whole");
+    evolve(1, "parts");
+    let resumed = evolve(2, "parts");
+    assert!(
+        resumed.contains("generation 2: Elo") && !resumed.contains("generation 1: Elo"),
+        "{resumed}"
+    );
+    for name in ["journal.json", "generation-002/candidate.nnue"] {
+        let [whole, parts] =
+            ["whole", "parts"].map(|run| fs::read(folder.path().join(run).join(name)).unwrap());
+        assert!(whole == parts, "{name}");
+    }
+}
+
+#[test]
+fn bad_input_exits_with_1_and_wrong_usage_with_2() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("notes"), "1. e4 e4").unwrap();
+    for (arguments, status, cause) in [
+        ("train . --out a", 1, ".: holds no .shard files"),
+        ("train notes --out a", 1, "notes: not a Gerenuk shard"),
+        ("selfplay --evaluator notes --out a", 1, "notes: not a Gerenuk network"),
+        ("match a b --openings notes", 1, "notes: line 1: illegal move e4"),
+        ("match ./a ./b", 1, "cannot start ./a"),
+        ("match a b --tc fast", 2, "such as 10+0.1"),
+        ("match a b --sprt 5,0", 2, "ELO0 < ELO1"),
+        ("train . --width 100 --out a", 2, "a multiple of 64"),
+    ] {
+        let (found, output) = lab(folder.path(), arguments);
+        assert!(found == status && output.contains(cause), "{arguments}: {found}, {output}");
+    }
+}

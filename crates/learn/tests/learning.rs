@@ -1,0 +1,110 @@
+//! From games to evaluations, at a very small scale.
+
+use std::{fs, path::Path, sync::Arc};
+
+use gerenuk_eval::{Model, classical::Weights, nnue::Shape};
+use gerenuk_learn::{Dataset, Recipe, SelfPlay, Shard, Trainer, duel, find_shards, tune};
+
+fn material() -> Model {
+    Model::Classical(Arc::new(Weights::material_only()))
+}
+
+fn batch(games: u64) -> SelfPlay {
+    SelfPlay { model: Model::classical(), seed: 5, shards: 2, games, nodes: 20 }
+}
+
+fn data(games: u64) -> Dataset {
+    let folder = tempfile::tempdir().unwrap();
+    batch(games).run(folder.path(), &drop).unwrap();
+    Dataset::load(&find_shards(&[folder.path().into()]).unwrap(), &|| ()).unwrap()
+}
+
+#[test]
+fn a_run_that_is_killed_anywhere_resumes_to_the_same_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("5-00001.shard");
+    batch(4).run(folder.path(), &drop).unwrap();
+    let whole = fs::read(&path).unwrap();
+    for length in [50, 53, whole.len() / 2, whole.len() - 1, whole.len()] {
+        fs::remove_file(&path).unwrap();
+        fs::write(path.with_extension("partial"), &whole[..length]).unwrap();
+        batch(4).run(folder.path(), &drop).unwrap();
+        assert!(fs::read(&path).unwrap() == whole, "cut at {length}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+
+    let other = SelfPlay { model: material(), ..batch(4) };
+    assert!(
+        other.run(folder.path(), &drop).unwrap_err().to_string().contains("another seed or folder")
+    );
+    assert!(fs::read(&path).unwrap() == whole);
+}
+
+#[test]
+fn a_damaged_shard_keeps_its_whole_games_and_says_where_it_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    batch(3).run(folder.path(), &drop).unwrap();
+    let path = folder.path().join("5-00000.shard");
+    let (sound, mut bytes) = (Shard::read(&path).unwrap(), fs::read(&path).unwrap());
+    assert!(sound.damage.is_none() && sound.records.len() == 3);
+    *bytes.last_mut().unwrap() ^= 1;
+    fs::write(&path, &bytes).unwrap();
+    let damaged = Shard::read(&path).unwrap();
+    assert_eq!(damaged.records, sound.records[..2]);
+    assert!(damaged.damage.unwrap().to_string().contains("game 3, at byte"));
+}
+
+#[test]
+fn a_shard_of_format_1_opens_whole() {
+    let shard =
+        Shard::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-1.shard")).unwrap();
+    assert!(shard.damage.is_none());
+    let games: Vec<_> = shard
+        .records
+        .iter()
+        .map(|record| (record.scores.len(), record.outcome.to_string()))
+        .collect();
+    assert_eq!(games, [(153, "1/2-1/2".into()), (206, "1-0".into())]);
+}
+
+#[test]
+fn weights_tuned_on_a_few_games_beat_material_alone() {
+    let mut losses = Vec::new();
+    let weights = tune(&Weights::material_only(), &data(200), 12, &mut |epoch| {
+        losses.push(epoch.validation_loss)
+    });
+    assert!(losses[11] < losses[0], "{losses:?}");
+    let half_points = duel([&Model::Classical(Arc::new(weights)), &material()], 20, 100, 1, &|| ());
+    assert!(half_points.iter().sum::<u8>() > 55, "{half_points:?}");
+}
+
+#[test]
+fn training_lowers_the_loss_and_resumes_exactly() {
+    let data = data(30);
+    let recipe = Recipe {
+        shape: Shape { mirrored: true, ..Shape::plain(64) },
+        epochs: 12,
+        rate: 0.01,
+        seed: 1,
+    };
+    let mut whole = Trainer::new(recipe.clone(), &data, None).unwrap();
+    let first = whole.run_epoch(&drop).unwrap();
+    let checkpoint = whole.checkpoint();
+    let last = std::iter::from_fn(|| whole.run_epoch(&drop)).last().unwrap();
+    assert!(
+        last.number == 12 && last.training_loss < 0.7 * first.training_loss,
+        "{first:?} {last:?}"
+    );
+
+    let mut resumed = Trainer::new(recipe.clone(), &data, None).unwrap();
+    assert!(resumed.resume(&checkpoint[..checkpoint.len() - 1]).is_err());
+    resumed.resume(&checkpoint).unwrap();
+    while resumed.run_epoch(&drop).is_some() {}
+    assert!(resumed.network() == whole.network());
+    assert!(
+        Trainer::new(Recipe { seed: 2, ..recipe }, &data, None)
+            .unwrap()
+            .resume(&checkpoint)
+            .is_err()
+    );
+}

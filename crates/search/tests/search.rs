@@ -1,0 +1,179 @@
+//! The search from the outside.
+
+use std::{
+    collections::HashSet,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use gerenuk_chess::{Color, Game, Outcome, Position};
+use gerenuk_eval::{Model, Score, simd::Simd};
+use gerenuk_search::{Choice, Clock, Engine, Host, Limits, Progress, Unattended, perft};
+
+const MIDDLEGAME: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq";
+
+fn game(fen: &str, moves: &str) -> Game {
+    let mut game = Game::new(fen.parse().unwrap());
+    moves.split_whitespace().for_each(|san| game.play(game.position().parse_san(san).unwrap()));
+    game
+}
+
+fn search(game: &Game, limits: Limits) -> (String, Choice) {
+    let choice = Engine::new(Model::nnue()).search(game, &limits, &Unattended);
+    (game.position().san(choice.best_move().unwrap()), choice)
+}
+
+/// A host whose clock gains a millisecond each time that it is read.
+#[derive(Default)]
+struct Ticking {
+    milliseconds: AtomicU64,
+    reports: Mutex<Vec<Progress>>,
+}
+
+impl Host for Ticking {
+    fn elapsed(&self) -> Duration {
+        Duration::from_millis(self.milliseconds.fetch_add(1, Relaxed))
+    }
+
+    fn report(&self, progress: &dyn Fn() -> Progress) {
+        self.reports.lock().unwrap().push(progress());
+    }
+}
+
+#[test]
+fn perft_gives_the_known_counts() {
+    let counts = [0, 1, 2, 5].map(|depth| perft(&Position::default(), depth));
+    assert_eq!(counts, [1, 20, 400, 4_865_609]);
+    assert_eq!(perft(&MIDDLEGAME.parse().unwrap(), 4), 4_085_603);
+}
+
+#[test]
+fn the_shortest_mate_is_found() {
+    for (fen, moves) in [
+        ("8/8/8/8/8/7K/R7/1R4nk w", 1),
+        ("3k4/8/8/8/8/8/7R/4K1R1 w", 2),
+        ("r5rk/5Npp/8/8/8/1Q6/8/7K b", 0),
+        ("r6k/6pp/8/6N1/8/1Q6/8/7K w", 4),
+    ] {
+        let game = game(fen, "");
+        if moves > 0 {
+            assert_eq!(
+                search(&game, Limits::default().mate(moves as u32)).1.line.score.moves_to_mate(),
+                Some(moves),
+                "{fen}"
+            );
+        } else {
+            let choice = Engine::new(Model::nnue()).search(&game, &Limits::default(), &Unattended);
+            assert_eq!((choice.best_move(), choice.line.score), (None, Score::mated_in(0)));
+        }
+    }
+}
+
+#[test]
+fn draws_by_rule_are_taken_and_avoided() {
+    let (san, choice) = search(
+        &game("4k1n1/8/8/8/8/8/8/3QK1N1 w", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1"),
+        Limits::default().depth(6),
+    );
+    assert_eq!((&*san, choice.line.score), ("Ng8", Score::DRAW));
+    assert_eq!(
+        search(&game("4k3/8/8/8/8/8/8/3QK3 w - - 99 90", ""), Limits::default().depth(6))
+            .1
+            .line
+            .score,
+        Score::DRAW
+    );
+    assert!(
+        search(&game("4k3/8/8/8/8/8/P7/3QK3 w - - 99 90", ""), Limits::default().depth(6))
+            .0
+            .starts_with('a')
+    );
+    assert_eq!(search(&game("8/k1P5/2K5/8/8/8/8/8 w", ""), Limits::default().depth(8)).0, "c8=R");
+}
+
+#[test]
+fn the_basic_mates_are_won() {
+    for fen in ["8/8/8/3k4/8/8/8/R3K3 w", "8/8/8/3k4/8/8/8/2B1KB2 w", "8/8/4k3/8/4K3/8/4P3/8 w"] {
+        for model in [Model::nnue(), Model::classical()] {
+            let (mut engine, mut game) = (Engine::new(model), game(fen, ""));
+            while game.ending().is_none() {
+                game.play(
+                    engine
+                        .search(&game, &Limits::default().nodes(30_000), &Unattended)
+                        .best_move()
+                        .unwrap(),
+                );
+            }
+            assert_eq!(game.outcome(), Some(Outcome::Win(Color::White)), "{fen}");
+        }
+    }
+}
+
+#[test]
+fn one_thread_gives_the_same_answer_on_every_instruction_set_and_after_clearing() {
+    let (game, limits) = (game(MIDDLEGAME, ""), Limits::default().nodes(30_000));
+    for model in [Model::nnue(), Model::classical()] {
+        let mut engine = Engine::new(model);
+        let first = engine.search(&game, &limits, &Unattended);
+        assert_eq!(first.nodes, 30_000);
+        for simd in Simd::available() {
+            engine.clear();
+            engine.set_simd(simd);
+            assert_eq!(engine.search(&game, &limits, &Unattended), first, "{}", simd.name());
+        }
+    }
+}
+
+#[test]
+fn lines_are_legal_distinct_and_ranked_with_many_threads_on_a_tiny_table() {
+    let mut engine = Engine::new(Model::nnue());
+    engine.set_hash_size(0).unwrap();
+    engine.set_threads(4);
+    let (game, host) = (game(MIDDLEGAME, ""), Ticking::default());
+    let choice = engine.search(&game, &Limits::default().depth(7).lines(5), &host);
+    let reports = host.reports.into_inner().unwrap();
+    for Progress { lines, .. } in &reports {
+        assert_eq!(lines.iter().map(|line| line.moves[0]).collect::<HashSet<_>>().len(), 5);
+        assert!(lines.is_sorted_by_key(|line| -line.score));
+        for line in lines {
+            let mut replay = game.clone();
+            line.moves.iter().for_each(|&mv| replay.play(mv));
+        }
+    }
+    assert_eq!(reports[reports.len() - 1].lines[0], choice.line);
+}
+
+#[test]
+fn only_the_moves_asked_for_are_searched() {
+    let game = game("6k1/5ppp/8/8/8/8/8/R3K3 w", "");
+    let only = vec![game.position().parse_san("Ra2").unwrap()];
+    assert_eq!(search(&game, Limits::default().depth(5).root_moves(only)).0, "Ra2");
+}
+
+#[test]
+fn the_clock_is_kept_and_an_empty_one_still_gives_a_sound_move() {
+    let game = game("4k3/8/8/3q4/4P3/8/8/4K3 w", "");
+    for milliseconds in [0, 40, 400] {
+        let clock = Clock { remaining: Duration::from_millis(milliseconds), ..Clock::default() };
+        let host = Ticking::default();
+        let choice =
+            Engine::new(Model::nnue()).search(&game, &Limits::default().clock(clock), &host);
+        assert_eq!(game.position().san(choice.best_move().unwrap()), "exd5");
+        assert!(host.milliseconds.into_inner() <= 3 + milliseconds / 2);
+    }
+}
+
+#[test]
+fn a_table_that_cannot_be_had_leaves_the_old_one() {
+    let (game, limits) = (game(MIDDLEGAME, ""), Limits::default().depth(8));
+    let second_search = |asks_too_much: bool| {
+        let mut engine = Engine::new(Model::nnue());
+        engine.search(&game, &limits, &Unattended);
+        assert!(!asks_too_much || engine.set_hash_size(usize::MAX >> 22).is_err());
+        engine.search(&game, &limits, &Unattended)
+    };
+    assert_eq!(second_search(true), second_search(false));
+}

@@ -1,0 +1,72 @@
+//! `cargo xtask`: the tasks of development.
+
+mod bench;
+mod engine;
+mod perft;
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+/// The tasks of development.
+#[derive(Parser)]
+enum Task {
+    /// Run every test of the workspace
+    Test,
+    /// Check the format, and run clippy and rustdoc with no warning allowed
+    Lint,
+    /// Check the release engine's `go perft` against EPD files with `;D1 20` counts
+    Perft {
+        #[arg(required = true)]
+        suites: Vec<PathBuf>,
+        /// Skip the counts above this
+        #[arg(long, default_value_t = u64::MAX, hide_default_value = true)]
+        most: u64,
+    },
+    /// Measure the release engine beside Stockfish and Ethereal, on a quiet machine
+    Bench(bench::Arguments),
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .expect("this crate lies two folders down")
+}
+
+fn cargo(arguments: &str) -> Result<()> {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(arguments.split(' ')).current_dir(workspace()).env("RUSTDOCFLAGS", "-D warnings");
+    ensure!(command.status().context("cannot run cargo")?.success(), "cargo {arguments} failed");
+    Ok(())
+}
+
+/// Builds the release engine, and returns its path.
+fn release_engine() -> Result<PathBuf> {
+    cargo("build --release --locked --package gerenuk")?;
+    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    Ok(workspace()
+        .join(target)
+        .join("release")
+        .join(format!("gerenuk{}", std::env::consts::EXE_SUFFIX)))
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Test => cargo("test --workspace --locked --no-fail-fast"),
+        Task::Lint => [
+            "fmt --all --check",
+            "clippy --workspace --all-targets --locked -- -D warnings",
+            "clippy --package gerenuk --features tuning --locked -- -D warnings",
+            "doc --workspace --lib --no-deps --locked",
+        ]
+        .into_iter()
+        .try_for_each(cargo),
+        Task::Perft { suites, most } => perft::check(&release_engine()?, &suites, most),
+        Task::Bench(arguments) => arguments.run(&release_engine()?),
+    }
+}
