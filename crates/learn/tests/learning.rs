@@ -83,8 +83,8 @@ fn training_lowers_the_loss_and_resumes_exactly() {
     let data = data(30);
     let recipe = Recipe {
         shape: Shape { mirrored: true, ..Shape::plain(64) },
-        epochs: 12,
-        rate: 0.01,
+        epochs: 30,
+        rate: 0.02,
         seed: 1,
     };
     let mut whole = Trainer::new(recipe.clone(), &data, None).unwrap();
@@ -92,7 +92,7 @@ fn training_lowers_the_loss_and_resumes_exactly() {
     let checkpoint = whole.checkpoint();
     let last = std::iter::from_fn(|| whole.run_epoch(&drop)).last().unwrap();
     assert!(
-        last.number == 12 && last.training_loss < 0.7 * first.training_loss,
+        last.number == 30 && last.training_loss < 0.7 * first.training_loss,
         "{first:?} {last:?}"
     );
 

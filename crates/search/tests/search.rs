@@ -53,22 +53,20 @@ fn perft_gives_the_known_counts() {
 #[test]
 fn the_shortest_mate_is_found() {
     for (fen, moves) in [
-        ("8/8/8/8/8/7K/R7/1R4nk w", 1),
+        ("7k/8/8/8/8/8/R7/1R2K3 w", 2),
         ("3k4/8/8/8/8/8/7R/4K1R1 w", 2),
-        ("r5rk/5Npp/8/8/8/1Q6/8/7K b", 0),
         ("r6k/6pp/8/6N1/8/1Q6/8/7K w", 4),
     ] {
-        let game = game(fen, "");
-        if moves > 0 {
-            assert_eq!(
-                search(&game, Limits::default().mate(moves as u32)).1.line.score.moves_to_mate(),
-                Some(moves),
-                "{fen}"
-            );
-        } else {
-            let choice = Engine::new(Model::nnue()).search(&game, &Limits::default(), &Unattended);
-            assert_eq!((choice.best_move(), choice.line.score), (None, Score::mated_in(0)));
-        }
+        let (_, choice) = search(&game(fen, ""), Limits::default().mate(moves as u32));
+        assert_eq!(choice.line.score.moves_to_mate(), Some(moves), "{fen}");
+    }
+}
+
+#[test]
+fn a_finished_game_has_no_move() {
+    for (fen, score) in [("6rk/5Npp/8/8/8/8/8/7K b", Score::mated_in(0)), ("7k/5Q2/8/8/8/8/8/7K b", Score::DRAW)] {
+        let choice = Engine::new(Model::nnue()).search(&game(fen, ""), &Limits::default(), &Unattended);
+        assert_eq!((choice.best_move(), choice.line.score), (None, score));
     }
 }
 
