@@ -1,49 +1,31 @@
 //! A played game as PGN.
 
-use gerenuk_chess::{Color, Position, Variant};
+use gerenuk_chess::pgn::Pgn;
 
 use crate::{
     PlayedGame, Termination, TimeControl,
     referee::{Claim, Remark},
 };
 
-const LINE_WIDTH: usize = 79;
-
 impl PlayedGame {
-    /// The game with its tags, and each move's score, depth and time, followed by a blank line.
-    pub fn to_pgn(
-        &self,
-        [white, black]: [&str; 2],
-        round: u64,
-        time_control: TimeControl,
-    ) -> String {
-        let start = self.game.start();
+    /// The game with its tags, and with each move's score, depth and time.
+    pub fn to_pgn(&self, [white, black]: [&str; 2], round: u64, time_control: TimeControl) -> Pgn {
         let has_clock = matches!(time_control, TimeControl::Clock { .. });
-        let mut tags = vec![
-            ("Event", "gerenuk-lab match".into()),
-            ("Site", "?".into()),
-            ("Date", "????.??.??".into()),
-            ("Round", round.to_string()),
-            ("White", white.into()),
-            ("Black", black.into()),
-            ("Result", self.outcome.to_string()),
-            ("TimeControl", if has_clock { time_control.to_string() } else { "-".into() }),
-            ("Termination", self.termination_tag().into()),
-        ];
-        if start.variant() == Variant::Chess960 {
-            tags.push(("Variant", "Chess960".into()));
+        let mut pgn = Pgn::new(&self.game, Some(self.outcome));
+        pgn.set_tag("Event", "gerenuk-lab match");
+        pgn.set_tag("Round", round.to_string());
+        pgn.set_tag("White", white);
+        pgn.set_tag("Black", black);
+        pgn.set_tag("TimeControl", if has_clock { time_control.to_string() } else { "-".into() });
+        pgn.set_tag("Termination", self.termination_tag());
+        let line = &mut pgn.main_line;
+        for (ply, &remark) in line.plies.iter_mut().rev().zip(self.remarks.iter().rev()) {
+            ply.comments.push(comment(remark));
         }
-        if *start != Position::default() {
-            tags.extend([("SetUp", "1".into()), ("FEN", start.fen())]);
-        }
-        let escape = |value: String| {
-            value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
-        };
-        let tags: String = tags
-            .into_iter()
-            .map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value)))
-            .collect();
-        format!("{tags}\n{}\n\n", wrap(&self.movetext()))
+        let last_comments =
+            line.plies.last_mut().map_or(&mut line.comments, |ply| &mut ply.comments);
+        last_comments.push(self.termination.to_string());
+        pgn
     }
 
     fn termination_tag(&self) -> &'static str {
@@ -55,24 +37,6 @@ impl PlayedGame {
             Termination::IllegalMove(..) => "rules infraction",
         }
     }
-
-    fn movetext(&self) -> Vec<String> {
-        let (mut position, mut words) = (self.game.start().clone(), Vec::new());
-        let book_plies = self.game.moves().len() - self.remarks.len();
-        for (ply, &mv) in self.game.moves().iter().enumerate() {
-            let number = match position.turn() {
-                Color::White => format!("{}. ", position.move_number()),
-                Color::Black if ply == 0 => format!("{}... ", position.move_number()),
-                Color::Black => String::new(),
-            };
-            words.push(number + &position.san(mv));
-            words.extend(ply.checked_sub(book_plies).map(|index| comment(self.remarks[index])));
-            position = position.after(mv);
-        }
-        words.push(format!("{{{}}}", self.termination.to_string().replace('}', ")")));
-        words.push(self.outcome.to_string());
-        words
-    }
 }
 
 /// In the form that other tools read: `{+0.31/12 0.084s}`.
@@ -82,18 +46,7 @@ fn comment(remark: Remark) -> String {
         Some(Claim::Mate(moves)) => {
             format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.unsigned_abs())
         }
-        None => return format!("{{{:.3}s}}", remark.time.as_secs_f64()),
+        None => return format!("{:.3}s", remark.time.as_secs_f64()),
     };
-    format!("{{{score}/{} {:.3}s}}", remark.depth.unwrap_or(0), remark.time.as_secs_f64())
-}
-
-fn wrap(words: &[String]) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words {
-        match lines.last_mut() {
-            Some(line) if line.len() + 1 + word.len() <= LINE_WIDTH => *line += &format!(" {word}"),
-            _ => lines.push(word.clone()),
-        }
-    }
-    lines.join("\n")
+    format!("{score}/{} {:.3}s", remark.depth.unwrap_or(0), remark.time.as_secs_f64())
 }

@@ -59,7 +59,7 @@ fn each_kind_of_forfeit_loses_with_either_colour() {
 fn a_game_is_written_as_pgn_that_reads_back() {
     let game = play(fools_mate(), "60+1").remove(0);
     assert_eq!(game.termination, Termination::Rule(Ending::Checkmate));
-    let pgn = game.to_pgn(["a \"b\"", "c"], 1, TimeControl::Nodes(1));
+    let pgn = game.to_pgn(["a \"b\"", "c"], 1, TimeControl::Nodes(1)).to_string();
     assert!(pgn.contains("[White \"a \\\"b\\\"\"]") && pgn.contains("\n1. f3 {-0.25/3 "), "{pgn}");
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, pgn.repeat(2)).unwrap();
@@ -97,6 +97,8 @@ fn a_book_is_read_by_its_contents_and_a_fault_has_its_line() {
         read("\u{feff}4k3/8/8/8/8/8/8/R3K3 w Q -\n\n4k3/8/8/8/8/8/8/R3K3 b - - id \"x\";"),
         Ok(vec![0, 0])
     );
-    assert!(read("1. e4\ne4").unwrap_err().ends_with("line 2: illegal move e4"));
-    assert!(read("\n").unwrap_err().ends_with("holds no openings"));
+    assert!(
+        read("1. e4\ne4").unwrap_err().ends_with("line 2: illegal move e4 at move 1 for Black")
+    );
+    assert!(read("\n").unwrap_err().ends_with("holds no games or positions"));
 }

@@ -3,7 +3,8 @@
 use std::{fmt, str::FromStr};
 
 use crate::{
-    Bitboard, Color, Piece, Position, Role, SetupError, Square, Variant, castling, setup::Setup,
+    Bitboard, Color, Piece, Position, Role, SetupError, Square, Variant, castling, loose,
+    setup::Setup,
 };
 
 /// Why a text is not a position.
@@ -144,7 +145,7 @@ fn fields(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_dash(field: &str) -> bool {
-    field.chars().all(|c| "-‐‑‒–—−;".contains(c))
+    field.chars().all(|c| loose::is_dash(c) || c == ';')
 }
 
 fn bad_field(name: &'static str, text: &str) -> FenError {

@@ -97,6 +97,15 @@ impl Game {
         self.current = self.current.after(mv);
     }
 
+    /// Takes back the last move, and returns it.
+    pub fn take_back(&mut self) -> Option<Move> {
+        let last = self.moves.pop()?;
+        self.earlier_keys.pop();
+        self.current =
+            self.moves.iter().fold(self.start.clone(), |position, &mv| position.after(mv));
+        Some(last)
+    }
+
     /// The keys of the earlier positions since the last capture or pawn move, oldest first.
     pub fn repeatable_keys(&self) -> &[u64] {
         let clock = usize::from(self.current.halfmove_clock());

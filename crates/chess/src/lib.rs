@@ -17,12 +17,15 @@
 pub mod attacks;
 mod bitboard;
 mod castling;
+mod epd;
 mod fen;
 mod game;
 mod legality;
+mod loose;
 mod movegen;
 mod moves;
 mod notation;
+pub mod pgn;
 mod piece;
 mod play;
 mod position;
@@ -31,6 +34,7 @@ mod square;
 mod zobrist;
 
 pub use bitboard::Bitboard;
+pub use epd::{Epd, EpdError};
 pub use fen::FenError;
 pub use game::{Ending, Game, Outcome};
 pub use movegen::{MAX_MOVES, MoveList};

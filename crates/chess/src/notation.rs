@@ -1,6 +1,6 @@
 //! Moves as text: the coordinates of UCI, and Standard Algebraic Notation.
 
-use crate::{Move, Position, Role, Square, castling};
+use crate::{Bitboard, Color, Move, Position, Role, Square, attacks, castling, moves::kind};
 
 /// Which game's conventions a text follows. The rules are the same for both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl Position {
             "O-O-O" | "0-0-0" => self.only_move(text, |mv| castles(mv, false)),
             _ => {
                 let pattern = Pattern::read(core).ok_or_else(|| malformed(text))?;
-                self.only_move(text, |mv| pattern.fits(self, mv))
+                the_only(text, pattern.legal_moves(self))
             }
         }
     }
@@ -91,13 +91,31 @@ impl Position {
         text
     }
 
+    /// A legal line with its move numbers, such as `12... Nf6 13. e5`.
+    pub fn san_line(&self, moves: &[Move]) -> String {
+        let (mut position, mut words) = (self.clone(), Vec::new());
+        for &mv in moves {
+            words.push(position.move_number_text(words.is_empty()) + &position.san(mv));
+            position = position.after(mv);
+        }
+        words.join(" ")
+    }
+
+    /// What stands before a move. Black's has a number only after an interruption.
+    pub(crate) fn move_number_text(&self, is_interrupted: bool) -> String {
+        match self.turn() {
+            Color::White => format!("{}. ", self.move_number()),
+            Color::Black if is_interrupted => format!("{}... ", self.move_number()),
+            Color::Black => String::new(),
+        }
+    }
+
     /// As little of the origin as tells the move from those of like pieces to the same square.
     fn disambiguation(&self, mv: Move) -> String {
         let from = mv.from();
-        let mut rivals = self.legal_moves();
-        rivals.retain(|&mut other| {
-            other != mv && other.to() == mv.to() && self.mover(other) == self.mover(mv)
-        });
+        let role = self.mover(mv).role();
+        let alike = Pattern { role, file: None, rank: None, to: mv.to(), promotion: None };
+        let rivals: Vec<_> = alike.legal_moves(self).filter(|&other| other != mv).collect();
         if rivals.is_empty() {
             String::new()
         } else if rivals.iter().all(|other| other.from().file() != from.file()) {
@@ -110,13 +128,16 @@ impl Position {
     }
 
     fn only_move(&self, text: &str, fits: impl Fn(Move) -> bool) -> Result<Move, MoveError> {
-        let mut moves = self.legal_moves();
-        moves.retain(|&mut mv| fits(mv));
-        match moves[..] {
-            [mv] => Ok(mv),
-            [] => Err(MoveError::Illegal(excerpt(text))),
-            _ => Err(MoveError::Ambiguous(excerpt(text))),
-        }
+        the_only(text, self.legal_moves().into_iter().filter(|&mv| fits(mv)))
+    }
+}
+
+#[inline]
+fn the_only(text: &str, mut moves: impl Iterator<Item = Move>) -> Result<Move, MoveError> {
+    match (moves.next(), moves.next()) {
+        (Some(mv), None) => Ok(mv),
+        (None, _) => Err(MoveError::Illegal(excerpt(text))),
+        _ => Err(MoveError::Ambiguous(excerpt(text))),
     }
 }
 
@@ -124,7 +145,7 @@ fn malformed(text: &str) -> MoveError {
     MoveError::Malformed(excerpt(text))
 }
 
-fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     text.chars().take(20).collect()
 }
 
@@ -161,12 +182,25 @@ impl Pattern {
         Some(Self { role, file, rank, to, promotion })
     }
 
-    fn fits(&self, position: &Position, mv: Move) -> bool {
-        mv.to() == self.to
-            && !mv.is_castling()
-            && position.mover(mv).role() == self.role
-            && mv.promotion() == self.promotion
-            && self.file.is_none_or(|file| file == mv.from().file())
-            && self.rank.is_none_or(|rank| rank == mv.from().rank())
+    /// Works back from the target, which is much quicker than trying every move.
+    fn legal_moves(&self, position: &Position) -> impl Iterator<Item = Move> {
+        let (us, to) = (position.turn(), self.to);
+        let mut origins = position.pieces(us, self.role);
+        if self.role != Role::Pawn {
+            origins &= attacks::of(us, self.role, to, position.occupied());
+        }
+        origins &= self.file.map_or(Bitboard::ALL, Bitboard::file);
+        let captures = position.occupied().contains(to);
+        let kind = match self.promotion {
+            Some(role) => kind::promotion(role, captures),
+            None if self.role == Role::Pawn && position.en_passant() == Some(to) => {
+                kind::EN_PASSANT
+            }
+            None if captures => kind::CAPTURE,
+            None => kind::QUIET,
+        };
+        let origins =
+            origins.into_iter().filter(|from| self.rank.is_none_or(|rank| rank == from.rank()));
+        origins.map(move |from| Move::new(from, to, kind)).filter(|&mv| position.is_legal(mv))
     }
 }

@@ -8,7 +8,7 @@ pub const MAX_PLY: usize = 200;
 /// What a position is worth to the side to move.
 ///
 /// Estimates are log-odds: a score of `s` expects `1 / (1 + e^(−s / 400))` points. Beyond them lie
-/// the mates, counted in plies from the root.
+/// the wins known from tablebases and then the mates, both counted in plies from the root.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
 
@@ -21,6 +21,7 @@ impl Score {
     pub const LOG_ODDS_UNIT: i32 = 400;
 
     const MATE: i32 = 32_000;
+    const KNOWN_WIN: i32 = 30_000;
     const MAX_ESTIMATE: i32 = 20_000;
 
     /// An estimate, clamped so that it cannot pass for a proven result.
@@ -39,6 +40,12 @@ impl Score {
     #[inline(always)]
     pub const fn mated_in(ply: usize) -> Self {
         Self(ply as i32 - Self::MATE)
+    }
+
+    /// At that ply the side to move reaches an ending that is known to be won.
+    #[inline(always)]
+    pub const fn known_win_in(ply: usize) -> Self {
+        Self(Self::KNOWN_WIN - ply as i32)
     }
 
     /// The bare number.
@@ -67,7 +74,8 @@ impl Score {
 
     /// Moves until mate, negative if the side to move is the one mated.
     pub fn moves_to_mate(self) -> Option<i32> {
-        self.is_decisive().then(|| self.0.signum() * ((Self::MATE - self.0.abs() + 1) / 2))
+        let is_mate = self.0.abs() > Self::KNOWN_WIN + MAX_PLY as i32;
+        is_mate.then(|| self.0.signum() * ((Self::MATE - self.0.abs() + 1) / 2))
     }
 
     /// The share of the point that the side to move can expect.

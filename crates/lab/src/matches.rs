@@ -94,9 +94,9 @@ impl Arguments {
                     });
                 }
                 if let (Some(file), Ok(())) = (&mut pgn, &written) {
-                    written = file.write_all(
-                        game.to_pgn([white, black], round, plan.time_control).as_bytes(),
-                    );
+                    let text =
+                        format!("{}\n", game.to_pgn([white, black], round, plan.time_control));
+                    written = file.write_all(text.as_bytes());
                 }
             }
             bar.inc(2);

@@ -80,7 +80,7 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("train . --out a", 1, ".: holds no .shard files"),
         ("train notes --out a", 1, "notes: not a Gerenuk shard"),
         ("selfplay --evaluator notes --out a", 1, "notes: not a Gerenuk network"),
-        ("match a b --openings notes", 1, "notes: line 1: illegal move e4"),
+        ("match a b --openings notes", 1, "notes: game 1, line 1: illegal move e4"),
         ("match ./a ./b", 1, "cannot start ./a"),
         ("match a b --tc fast", 2, "such as 10+0.1"),
         ("match a b --sprt 5,0", 2, "ELO0 < ELO1"),

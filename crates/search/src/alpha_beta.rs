@@ -74,6 +74,11 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         {
             return Ok(score);
         }
+        if !K::IS_ROOT
+            && let Some(score) = self.tablebase_cutoff(&node)
+        {
+            return Ok(score);
+        }
         self.size_up::<K>(&mut node);
         if !K::IS_PV
             && let Some(score) = self.forward_cutoff(&node)?

@@ -1,13 +1,14 @@
 //! The searcher as its users see it: a hash table and threads that last from move to move.
 
-use std::thread;
+use std::{sync::Arc, thread};
 
 use gerenuk_chess::Game;
 use gerenuk_eval::{Model, Score, simd::Simd};
 
 use crate::{
-    Bound, Choice, Cutoffs, Host, Limits, Line,
+    Bound, Choice, Cutoffs, Host, Limits, Line, Tablebases,
     table::Table,
+    tablebases::Guide,
     team::Team,
     worker::{Findings, Worker},
 };
@@ -22,6 +23,7 @@ pub struct Engine {
     model: Model,
     simd: Simd,
     table: Table,
+    tablebases: Option<Arc<dyn Tablebases>>,
     workers: Vec<Worker>,
 }
 
@@ -34,7 +36,13 @@ impl Engine {
     /// An engine with one thread.
     pub fn new(model: Model) -> Self {
         let table = Table::reserve(Self::DEFAULT_HASH_MEGABYTES << 20).expect("a small table fits");
-        Self { workers: vec![Worker::new(&model)], model, simd: Simd::best(), table }
+        Self {
+            workers: vec![Worker::new(&model)],
+            model,
+            simd: Simd::best(),
+            table,
+            tablebases: None,
+        }
     }
 
     /// The evaluation in use.
@@ -47,6 +55,17 @@ impl Engine {
         self.workers.fill_with(|| Worker::new(&model));
         self.table.clear();
         self.model = model;
+    }
+
+    /// The endgame tables in use.
+    pub fn tablebases(&self) -> Option<&dyn Tablebases> {
+        self.tablebases.as_deref()
+    }
+
+    /// Changes the endgame tables, and forgets what the old ones said.
+    pub fn set_tablebases(&mut self, tablebases: Option<Arc<dyn Tablebases>>) {
+        self.tablebases = tablebases;
+        self.table.clear();
     }
 
     /// Uses another instruction set than the fastest. No result depends on it.
@@ -76,7 +95,11 @@ impl Engine {
     /// Finds the best move where the game stands.
     pub fn search(&mut self, game: &Game, limits: &Limits, host: &dyn Host) -> Choice {
         self.table.begin_search();
-        let team = Team::new(limits, self.table.view(), host, self.workers.len());
+        let guide = self
+            .tablebases
+            .as_deref()
+            .map_or_else(Guide::default, |tables| Guide::new(tables, game));
+        let team = Team::new(limits, self.table.view(), guide, host, self.workers.len());
         if game.position().legal_move_count() == 0 {
             let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
             let line = Line::unsearched(Vec::new(), score);

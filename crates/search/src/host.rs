@@ -60,6 +60,8 @@ pub struct Progress {
     pub lines: Vec<Line>,
     /// Moves made by all threads.
     pub nodes: u64,
+    /// Positions found in tablebases.
+    pub tablebase_hits: u64,
     /// Thousandths of the hash table that this search has written.
     pub hash_permille: u32,
 }
@@ -77,6 +79,15 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// A move that was chosen without a search, as from a book.
+    pub fn unsearched(mv: Move) -> Self {
+        Self {
+            line: Line::unsearched(vec![mv], Score::DRAW),
+            nodes: 0,
+            cutoffs: Cutoffs::default(),
+        }
+    }
+
     /// `None` only if there is no legal move.
     pub fn best_move(&self) -> Option<Move> {
         self.line.moves.first().copied()

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use gerenuk_chess::{Move, Position};
 use gerenuk_eval::Score;
 
-use crate::{Bound, Limits, Line};
+use crate::{Bound, Limits, Line, tablebases::Verdict};
 
 pub struct RootMove {
     pub mv: Move,
@@ -14,6 +14,24 @@ pub struct RootMove {
     /// The last line that was found for it, in any pass.
     pub line: Option<Line>,
     pub nodes: u64,
+    verdict: Verdict,
+}
+
+impl RootMove {
+    fn order(&self) -> impl Ord + use<> {
+        Reverse((self.verdict.standing, self.rank))
+    }
+
+    /// Tablebases know better than any score but a mate.
+    fn reported_line(&self) -> Option<Line> {
+        let line = self.line.clone()?;
+        Some(match self.verdict.score {
+            Some(score) if line.score.moves_to_mate().is_none() => {
+                Line { score, bound: Bound::Exact, ..line }
+            }
+            _ => line,
+        })
+    }
 }
 
 /// Best first. The first `settled` have their lines for this pass and are searched no more in it.
@@ -24,12 +42,19 @@ pub struct RootMoves {
 }
 
 impl RootMoves {
-    pub fn new(position: &Position, limits: &Limits) -> Self {
+    pub fn new(position: &Position, limits: &Limits, verdicts: &[(Move, Verdict)]) -> Self {
         let mut moves = position.legal_moves();
         let has_all_moves = !limits.root_moves.iter().any(|mv| moves.contains(mv));
         moves.retain(|mv| has_all_moves || limits.root_moves.contains(mv));
-        let unsearched = |&mv| RootMove { mv, rank: None, line: None, nodes: 0 };
-        Self { moves: moves.iter().map(unsearched).collect(), settled: 0, has_all_moves }
+        let verdict = |mv| {
+            verdicts.iter().find(|judged| judged.0 == mv).map(|judged| judged.1).unwrap_or_default()
+        };
+        let unsearched =
+            |&mv| RootMove { mv, rank: None, line: None, nodes: 0, verdict: verdict(mv) };
+        let mut root_moves =
+            Self { moves: moves.iter().map(unsearched).collect(), settled: 0, has_all_moves };
+        root_moves.sort_open();
+        root_moves
     }
 
     pub fn count(&self) -> usize {
@@ -46,13 +71,17 @@ impl RootMoves {
         self.moves[settled..].iter_mut().for_each(|root_move| root_move.rank = None);
     }
 
+    /// A move waits its turn while tablebases know a better one.
     pub fn is_open(&self, mv: Move) -> bool {
-        self.moves[self.settled..].iter().any(|root_move| root_move.mv == mv)
+        let unsettled = &self.moves[self.settled..];
+        unsettled
+            .iter()
+            .any(|other| other.mv == mv && other.verdict.standing == unsettled[0].verdict.standing)
     }
 
     /// Whether some legal move is not open.
     pub fn is_restricted(&self) -> bool {
-        self.settled > 0 || !self.has_all_moves
+        self.settled > 0 || !self.has_all_moves || self.best().verdict.score.is_some()
     }
 
     /// The open move to search first, once there is a reason to prefer one.
@@ -73,12 +102,12 @@ impl RootMoves {
 
     /// Puts the best open move first. Moves with no rank keep their order.
     pub fn sort_open(&mut self) {
-        self.moves[self.settled..].sort_by_key(|root_move| Reverse(root_move.rank));
+        self.moves[self.settled..].sort_by_key(RootMove::order);
     }
 
     /// Ranks the line just found among the earlier ones, which an unstable search can make it beat.
     pub fn sort_settled(&mut self) {
-        self.moves[..=self.settled].sort_by_key(|root_move| Reverse(root_move.rank));
+        self.moves[..=self.settled].sort_by_key(RootMove::order);
     }
 
     /// The best lines. A search that was stopped at once has only a legal move to offer.
@@ -86,7 +115,7 @@ impl RootMoves {
         if self.best().line.is_none() {
             return vec![Line::unsearched(vec![self.best().mv], Score::DRAW)];
         }
-        self.moves.iter().take(count).map_while(|root_move| root_move.line.clone()).collect()
+        self.moves.iter().take(count).map_while(RootMove::reported_line).collect()
     }
 }
 

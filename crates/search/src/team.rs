@@ -7,6 +7,7 @@ use crate::{
     Host, Limits, Line, Progress,
     searcher::{Searched, Stopped},
     table,
+    tablebases::Guide,
     time::{Budget, Confidence},
 };
 
@@ -16,28 +17,34 @@ const NODES_BETWEEN_CHECKS: u64 = 1024;
 /// On a cache line of its own, so that no thread's count slows another.
 #[derive(Default)]
 #[repr(align(128))]
-struct NodeCount(AtomicU64);
+struct Counts {
+    nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
+}
 
 pub struct Team<'a> {
     pub limits: &'a Limits,
     pub table: table::View<'a>,
+    pub guide: Guide<'a>,
     host: &'a dyn Host,
     budget: Budget,
     is_dismissed: AtomicBool,
-    counts: Vec<NodeCount>,
+    counts: Vec<Counts>,
 }
 
 impl<'a> Team<'a> {
     pub fn new(
         limits: &'a Limits,
         table: table::View<'a>,
+        guide: Guide<'a>,
         host: &'a dyn Host,
         threads: usize,
     ) -> Self {
-        let counts = (0..threads).map(|_| NodeCount::default()).collect();
+        let counts = (0..threads).map(|_| Counts::default()).collect();
         Self {
             limits,
             table,
+            guide,
             host,
             budget: Budget::new(limits),
             is_dismissed: false.into(),
@@ -76,17 +83,28 @@ impl<'a> Team<'a> {
     }
 
     pub fn publish(&self, thread: usize, nodes: u64) {
-        self.counts[thread].0.store(nodes, Relaxed);
+        self.counts[thread].nodes.store(nodes, Relaxed);
+    }
+
+    pub fn count_tablebase_hit(&self, thread: usize) {
+        self.counts[thread].tablebase_hits.fetch_add(1, Relaxed);
+    }
+
+    fn tablebase_hits(&self) -> u64 {
+        let in_search: u64 =
+            self.counts.iter().map(|counts| counts.tablebase_hits.load(Relaxed)).sum();
+        self.guide.verdicts.len() as u64 + in_search
     }
 
     pub fn nodes(&self) -> u64 {
-        self.counts.iter().map(|count| count.0.load(Relaxed)).sum()
+        self.counts.iter().map(|counts| counts.nodes.load(Relaxed)).sum()
     }
 
     pub fn report(&self, lines: &dyn Fn() -> Vec<Line>) {
         self.host.report(&|| Progress {
             lines: lines(),
             nodes: self.nodes(),
+            tablebase_hits: self.tablebase_hits(),
             hash_permille: self.table.permille_used(),
         });
     }

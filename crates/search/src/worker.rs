@@ -82,7 +82,7 @@ impl Tables {
             table: team.table,
             team,
             thread,
-            root_moves: RootMoves::new(game.position(), team.limits),
+            root_moves: RootMoves::new(game.position(), team.limits, &team.guide.verdicts),
             pass_depth: 0,
             ply: 0,
             deepest_ply: 0,

@@ -64,8 +64,11 @@ fn the_shortest_mate_is_found() {
 
 #[test]
 fn a_finished_game_has_no_move() {
-    for (fen, score) in [("6rk/5Npp/8/8/8/8/8/7K b", Score::mated_in(0)), ("7k/5Q2/8/8/8/8/8/7K b", Score::DRAW)] {
-        let choice = Engine::new(Model::nnue()).search(&game(fen, ""), &Limits::default(), &Unattended);
+    for (fen, score) in
+        [("6rk/5Npp/8/8/8/8/8/7K b", Score::mated_in(0)), ("7k/5Q2/8/8/8/8/8/7K b", Score::DRAW)]
+    {
+        let choice =
+            Engine::new(Model::nnue()).search(&game(fen, ""), &Limits::default(), &Unattended);
         assert_eq!((choice.best_move(), choice.line.score), (None, score));
     }
 }

@@ -15,6 +15,8 @@ pub struct Go {
     pub limits: Limits,
     pub is_infinite: bool,
     pub is_ponder: bool,
+    /// Whether it asks a question that a book move would not answer.
+    pub is_analysis: bool,
     pub perft: Option<u32>,
     /// What was left out, and why. The search goes ahead, since the interface waits for a move.
     pub errors: Vec<String>,
@@ -47,6 +49,7 @@ impl Go {
             }
             go.is_infinite |= word == "infinite";
             go.is_ponder |= word == "ponder";
+            go.is_analysis |= ["infinite", "searchmoves", "mate"].contains(&word);
         }
 
         let [wtime, btime, winc, binc, moves_to_go, depth, nodes, mate, move_time, perft] = numbers;

@@ -1,6 +1,7 @@
 //! The commands that show a position to a person: `d`, `eval` and `go perft`.
 
 use gerenuk_chess::{Piece, Position, Square, Variant};
+use gerenuk_coach::Opening;
 use gerenuk_eval::{Model, Score, classical::Weights};
 
 use crate::Frontend;
@@ -13,6 +14,9 @@ pub fn board(position: &Position, frontend: &dyn Frontend) {
     }
     frontend.send("   a b c d e f g h");
     frontend.send(&format!("Fen: {}", position.fen()));
+    if let Some(opening) = Opening::of(position) {
+        frontend.send(&format!("Opening: {opening}"));
+    }
 }
 
 /// The classical evaluation term by term, and then the network's.

@@ -11,7 +11,10 @@ mod options;
 mod output;
 mod session;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
+
+use gerenuk_coach::Book;
+use gerenuk_search::Tablebases;
 
 pub use command::Command;
 pub use session::Session;
@@ -23,6 +26,21 @@ pub trait Frontend: Sync {
 
     /// A file of at most `limit` bytes, or a message that names it and says what is wrong.
     fn read_file(&self, path: &str, limit: u64) -> Result<Vec<u8>, String>;
+
+    /// The Polyglot book in a file, or a message that names it and says what is wrong.
+    fn open_book(&self, path: &str) -> Result<Box<dyn Book + Send>, String> {
+        Err(format!("{path}: this program cannot read books"))
+    }
+
+    /// The Syzygy tables in a list of folders, and a line on what was found.
+    fn open_tablebases(&self, folders: &str) -> Result<(Arc<dyn Tablebases>, String), String> {
+        Err(format!("{folders}: this program cannot read tablebases"))
+    }
+
+    /// A random number, for the choice among book moves.
+    fn random(&self) -> u64 {
+        0
+    }
 
     /// The time since the current command began.
     fn elapsed(&self) -> Duration;

@@ -24,6 +24,10 @@ pub enum Setting {
     /// `None` for the built-in network.
     EvalFile(Option<String>),
     UseNetwork(bool),
+    SyzygyPath(Option<String>),
+    OwnBook(bool),
+    /// `None` for the built-in book.
+    BookFile(Option<String>),
     /// The session has nothing to do about it.
     Nothing,
 }
@@ -35,6 +39,7 @@ pub struct Preferences {
     pub variant: Variant,
     pub shows_wdl: bool,
     pub uses_network: bool,
+    pub uses_book: bool,
 }
 
 impl Default for Preferences {
@@ -45,6 +50,7 @@ impl Default for Preferences {
             variant: Variant::Standard,
             shows_wdl: false,
             uses_network: true,
+            uses_book: false,
         }
     }
 }
@@ -79,6 +85,9 @@ pub fn announcements() -> Vec<String> {
         ("UCI_ShowWDL", "check default false".into()),
         ("EvalFile", format!("string default {EMPTY}")),
         ("Evaluator", "combo default nnue var nnue var classical".into()),
+        ("SyzygyPath", format!("string default {EMPTY}")),
+        ("OwnBook", "check default false".into()),
+        ("BookFile", format!("string default {EMPTY}")),
     ];
     let options = options.into_iter();
     #[cfg(feature = "tuning")]
@@ -108,6 +117,9 @@ impl Setting {
                 .map(|on| Self::Variant(if on { Variant::Chess960 } else { Variant::Standard })),
             "uci_showwdl" => check().map(Self::ShowWdl),
             "evalfile" => Ok(Self::EvalFile(read_path(value))),
+            "syzygypath" => Ok(Self::SyzygyPath(read_path(value))),
+            "ownbook" => check().map(Self::OwnBook),
+            "bookfile" => Ok(Self::BookFile(read_path(value))),
             "evaluator" => either("nnue", "classical").map(Self::UseNetwork),
             _ => tune(&key, value).ok_or_else(|| format!("there is no option named {name:?}"))?,
         };

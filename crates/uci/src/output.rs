@@ -35,12 +35,13 @@ impl Host for Reporter<'_> {
         let (progress, elapsed) = (progress(), self.elapsed());
         let speed = nodes_per_second(progress.nodes, elapsed);
         let (nodes, used, time) = (progress.nodes, progress.hash_permille, elapsed.as_millis());
+        let hits = progress.tablebase_hits;
         for (rank, line) in (1..).zip(&progress.lines) {
             let (depth, deepest, score) = (line.depth, line.selective_depth, self.score(line));
             let pv = if line.moves.is_empty() { "" } else { " pv " };
             self.frontend.send(&format!(
                 "info depth {depth} seldepth {deepest} multipv {rank} score {score} \
-                 nodes {nodes} nps {speed} hashfull {used} time {time}{pv}{}",
+                 nodes {nodes} nps {speed} hashfull {used} tbhits {hits} time {time}{pv}{}",
                 self.moves(&line.moves, " "),
             ));
         }

@@ -3,11 +3,12 @@
 use std::{ops::ControlFlow, sync::Arc};
 
 use gerenuk_chess::{Game, Position};
+use gerenuk_coach::{Book, Opening, StandardBook};
 use gerenuk_eval::{
     Model,
     nnue::{Network, Parameters},
 };
-use gerenuk_search::Engine;
+use gerenuk_search::{Choice, Engine};
 
 use crate::{
     Command, Frontend, bench,
@@ -38,6 +39,7 @@ pub struct Session {
     preferences: Preferences,
     /// The built-in network, or that of `EvalFile`.
     network: Model,
+    book: Box<dyn Book + Send>,
 }
 
 impl Default for Session {
@@ -47,6 +49,7 @@ impl Default for Session {
             game: Game::default(),
             preferences: Preferences::default(),
             network: Model::nnue(),
+            book: Box::new(StandardBook),
         }
     }
 }
@@ -139,8 +142,34 @@ impl Session {
                 self.preferences.uses_network = uses;
                 self.choose_model();
             }
+            Setting::SyzygyPath(folders) => self.set_tablebases(folders, frontend)?,
+            Setting::OwnBook(uses) => self.preferences.uses_book = uses,
+            Setting::BookFile(None) => self.book = Box::new(StandardBook),
+            Setting::BookFile(Some(path)) => {
+                self.book = frontend
+                    .open_book(&path)
+                    .map_err(|cause| format!("{cause}; the old book is kept"))?;
+                if !self.preferences.uses_book {
+                    frontend
+                        .send("info string the book is loaded, and is used while OwnBook is true");
+                }
+            }
             Setting::Nothing => {}
         }
+        Ok(())
+    }
+
+    fn set_tablebases(
+        &mut self,
+        folders: Option<String>,
+        frontend: &dyn Frontend,
+    ) -> Result<(), String> {
+        let opened = folders.map(|folders| frontend.open_tablebases(&folders)).transpose()?;
+        self.engine.set_tablebases(opened.map(|(tables, summary)| {
+            frontend.send(&format!("info string {summary}"));
+            tables
+        }));
+        pass_on_complaints(&self.engine, frontend);
         Ok(())
     }
 
@@ -162,8 +191,22 @@ impl Session {
         frontend.begin_search();
         let model = self.engine.model().clone();
         let reporter = Reporter { frontend, go: &go, preferences, position, model };
-        let limits = go.limits.clone().lines(preferences.lines);
-        reporter.answer(&self.engine.search(&self.game, &limits, &reporter));
+        let wants_book = preferences.uses_book && preferences.lines == 1 && !go.is_analysis;
+        let choice = match wants_book.then(|| self.book.pick(position, frontend.random())).flatten()
+        {
+            Some(mv) => {
+                let name = Opening::of(&position.after(mv)).map(|opening| format!(": {opening}"));
+                frontend.send(&format!("info string book move{}", name.unwrap_or_default()));
+                Choice::unsearched(mv)
+            }
+            None => self.engine.search(
+                &self.game,
+                &go.limits.clone().lines(preferences.lines),
+                &reporter,
+            ),
+        };
+        pass_on_complaints(&self.engine, frontend);
+        reporter.answer(&choice);
     }
 }
 
@@ -178,6 +221,12 @@ fn load_network(path: &str, frontend: &dyn Frontend) -> Result<Model, String> {
     let bytes = frontend.read_file(path, Parameters::MAX_FILE_BYTES)?;
     let network = Network::from_bytes(&bytes).map_err(|cause| format!("{path}: {cause}"))?;
     Ok(Model::Nnue(Arc::new(network)))
+}
+
+fn pass_on_complaints(engine: &Engine, frontend: &dyn Frontend) {
+    for complaint in engine.tablebases().iter().flat_map(|tables| tables.take_complaints()) {
+        complain(&complaint, frontend);
+    }
 }
 
 fn complain(cause: &str, frontend: &dyn Frontend) {

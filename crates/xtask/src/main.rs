@@ -62,6 +62,8 @@ fn main() -> Result<()> {
             "fmt --all --check",
             "clippy --workspace --all-targets --locked -- -D warnings",
             "clippy --package gerenuk --features tuning --locked -- -D warnings",
+            "fmt --manifest-path fuzz/Cargo.toml --check",
+            "clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings",
             "doc --workspace --lib --no-deps --locked",
         ]
         .into_iter()

@@ -15,7 +15,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use gerenuk_coach::Book;
+use gerenuk_search::Tablebases;
 use gerenuk_uci::{Command, Frontend, Session, Signals};
+
+use crate::{polyglot::Polyglot, syzygy::Syzygy};
 
 /// The longest possible game takes a tenth of this.
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -33,10 +37,12 @@ pub fn converse() {
     }
 }
 
-/// Runs one command, and reads no input.
-pub fn run_alone(line: &str) {
-    let turn = Turn { console: &Console::default(), start: Instant::now() };
-    let _ = Session::default().execute(line, &turn);
+/// Runs some commands, and reads no input.
+pub fn run_alone(lines: &str) {
+    let (mut session, console) = (Session::default(), &Console::default());
+    for line in lines.lines() {
+        let _ = session.execute(line, &Turn { console, start: Instant::now() });
+    }
 }
 
 #[derive(Default)]
@@ -133,6 +139,13 @@ fn send(line: &str) {
     }
 }
 
+/// Standard input, a pipe or a device could block for ever.
+fn plain_file(path: &str) -> Result<&Path, String> {
+    let is_special =
+        path == "-" || Path::new(path).metadata().is_ok_and(|metadata| !metadata.is_file());
+    if is_special { Err(format!("{path}: not a file")) } else { Ok(Path::new(path)) }
+}
+
 /// The console during one command.
 struct Turn<'a> {
     console: &'a Console,
@@ -149,11 +162,21 @@ impl Frontend for Turn<'_> {
     }
 
     fn read_file(&self, path: &str, limit: u64) -> Result<Vec<u8>, String> {
-        // Standard input, a pipe or a device could block for ever.
-        if path == "-" || Path::new(path).metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(format!("{path}: not a file"));
-        }
-        gerenuk_files::read(Path::new(path), limit).map_err(|error| error.to_string())
+        gerenuk_files::read(plain_file(path)?, limit).map_err(|error| error.to_string())
+    }
+
+    fn open_book(&self, path: &str) -> Result<Box<dyn Book + Send>, String> {
+        Ok(Box::new(Polyglot::open(plain_file(path)?).map_err(|error| error.to_string())?))
+    }
+
+    fn open_tablebases(&self, folders: &str) -> Result<(Arc<dyn Tablebases>, String), String> {
+        let tables = Syzygy::open(folders.as_ref())?;
+        let summary = tables.summary();
+        Ok((Arc::new(tables), summary))
+    }
+
+    fn random(&self) -> u64 {
+        crate::random()
     }
 
     fn elapsed(&self) -> Duration {

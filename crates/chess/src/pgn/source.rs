@@ -1,0 +1,79 @@
+//! A window that slides over a stream, so that a token can be read as a plain slice.
+
+use std::io::{ErrorKind, Read};
+
+use super::MAX_TOKEN_BYTES;
+
+/// Unless the stream ends, the window holds a token of the greatest length and what follows it.
+pub const LOOKAHEAD: usize = 64;
+const WINDOW: usize = MAX_TOKEN_BYTES + 2 * LOOKAHEAD;
+const CAPACITY: usize = 8 * WINDOW;
+
+pub struct Source<R> {
+    stream: Option<R>,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    /// The bytes that have slid out of the buffer.
+    dropped: u64,
+    /// Why the stream ended early, if it did.
+    pub failure: Option<String>,
+}
+
+impl<R: Read> Source<R> {
+    pub fn new(stream: R) -> Self {
+        Self {
+            stream: Some(stream),
+            buffer: vec![0; CAPACITY],
+            start: 0,
+            end: 0,
+            dropped: 0,
+            failure: None,
+        }
+    }
+
+    /// The next bytes; none at the end.
+    #[inline]
+    pub fn window(&mut self) -> &[u8] {
+        if self.end - self.start < WINDOW && self.stream.is_some() {
+            self.refill();
+        }
+        &self.buffer[self.start..self.end]
+    }
+
+    /// Moves past some bytes of the window.
+    #[inline]
+    pub fn advance(&mut self, count: usize) {
+        self.start += count;
+    }
+
+    /// The bytes that were just passed, as long as the window has not been asked for since.
+    #[inline]
+    pub fn behind(&self, count: usize) -> &[u8] {
+        &self.buffer[self.start - count..self.start]
+    }
+
+    #[inline]
+    pub fn offset(&self) -> u64 {
+        self.dropped + self.start as u64
+    }
+
+    /// Reads no more.
+    pub fn abandon(&mut self) {
+        (self.stream, self.start) = (None, self.end);
+    }
+
+    #[cold]
+    fn refill(&mut self) {
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.dropped, self.start, self.end) = (self.offset(), 0, self.end - self.start);
+        while let Some(stream) = self.stream.as_mut().filter(|_| self.end < CAPACITY / 2) {
+            match stream.read(&mut self.buffer[self.end..]) {
+                Ok(0) => self.stream = None,
+                Ok(count) => self.end += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => (self.stream, self.failure) = (None, Some(error.to_string())),
+            }
+        }
+    }
+}
