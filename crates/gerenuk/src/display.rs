@@ -39,7 +39,7 @@ fn square(position: &Position, square: Square, marked: Option<Move>) -> String {
         _ => LIGHT_SQUARE,
     };
     // Letters, since many terminals draw the chess symbols tiny, or the pawn as an emoji.
-    let letter = piece.map_or(' ', |piece| piece.role().letter());
+    let letter = piece.map_or(' ', Piece::letter);
     let ink = INKS[piece.map_or(0, |piece| piece.color().index())];
     Style::new()
         .bold()
