@@ -119,7 +119,11 @@ fn a_broken_game_says_where_and_spares_its_neighbours() {
             "invalid FEN tag: Black has 0 kings and needs exactly one",
         ),
     ] {
-        let games = read(&format!("1. a3 *\n[Event \"b\"]\n{broken}\n[Event \"c\"]\n1. c3 *"));
+        let text = format!("1. a3 *\n[Event \"b\"]\n{broken}\n[Event \"c\"]\n1. c3 *");
+        let games = read(&text);
+        for line_end in ["\r", "\r\n"] {
+            assert_eq!(read(&text.replace('\n', line_end)), games);
+        }
         assert_eq!([&games[0], &games[2]], ["1. a3 *", "[Event \"c\"] 1. c3 *"], "{games:?}");
         assert!(
             games.len() == 3 && games[1].starts_with("game 2, line ") && games[1].ends_with(error),

@@ -3,6 +3,7 @@
 mod analyse;
 mod display;
 mod foreign;
+mod memory;
 mod pgn;
 mod play;
 mod polyglot;

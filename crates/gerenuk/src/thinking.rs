@@ -67,6 +67,7 @@ impl Settings {
             }
             None => Model::nnue(),
         });
+        crate::memory::check_hash(self.hash as usize).map_err(anyhow::Error::msg)?;
         engine.set_hash_size(self.hash as usize)?;
         engine.set_threads(self.threads.into());
         if let Some(folders) = &self.syzygy {

@@ -175,6 +175,10 @@ impl Frontend for Turn<'_> {
         Ok((Arc::new(tables), summary))
     }
 
+    fn check_hash(&self, megabytes: usize) -> Result<(), String> {
+        crate::memory::check_hash(megabytes)
+    }
+
     fn random(&self) -> u64 {
         crate::random()
     }

@@ -101,6 +101,13 @@ fn stray_bytes_and_endless_lines_are_survived() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_hash_table_larger_than_the_machine_is_refused() {
+    let output = pipe("setoption name Hash value 1048576\ngo depth 2\n");
+    assert!(output.contains("not enough memory") && output.contains("bestmove"), "{output}");
+}
+
+#[test]
 fn bench_ends_with_its_signature_and_wrong_usage_exits_with_2() {
     let output =
         String::from_utf8(Command::new(PROGRAM).args(["bench", "3"]).output().unwrap().stdout)

@@ -37,6 +37,11 @@ pub trait Frontend: Sync {
         Err(format!("{folders}: this program cannot read tablebases"))
     }
 
+    /// A message if a hash table of that size is known not to fit, though it might be granted.
+    fn check_hash(&self, _megabytes: usize) -> Result<(), String> {
+        Ok(())
+    }
+
     /// A random number, for the choice among book moves.
     fn random(&self) -> u64 {
         0

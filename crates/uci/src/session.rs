@@ -123,7 +123,10 @@ impl Session {
         };
         let (name, value) = split_at_word(rest, "value");
         match Setting::read(name, value)? {
-            Setting::Hash(megabytes) => (self.engine.set_hash_size(megabytes))
+            Setting::Hash(megabytes) => (frontend.check_hash(megabytes))
+                .and_then(|()| {
+                    self.engine.set_hash_size(megabytes).map_err(|cause| cause.to_string())
+                })
                 .map_err(|cause| format!("{cause}; the old table is kept"))?,
             Setting::ClearHash => self.engine.clear(),
             Setting::Threads(threads) => self.engine.set_threads(threads),

@@ -86,8 +86,7 @@ impl<R: Read> Lexer<R> {
         let mut text = Vec::new();
         loop {
             let window = self.source.window();
-            let is_end =
-                |&byte: &u8| byte == b'\n' || byte == if opening == b'{' { b'}' } else { b'\r' };
+            let is_end = |&byte: &u8| byte == b'\n' || opening == b'{' && byte == b'}';
             let searched = &window[..window.len().min(MAX_TOKEN_BYTES)];
             let length = searched.iter().position(is_end).unwrap_or(searched.len());
             text.extend_from_slice(&window[..length]);
@@ -107,13 +106,7 @@ impl<R: Read> Lexer<R> {
                 _ => {}
             }
         }
-        match text_of(&text).trim() {
-            _ if opening == b'%' => Token::Gap,
-            text if text.contains('\r') => {
-                Token::Comment(text.replace("\r\n", "\n").replace('\r', "\n"))
-            }
-            text => Token::Comment(text.into()),
-        }
+        if opening == b'%' { Token::Gap } else { Token::Comment(text_of(&text).trim().into()) }
     }
 }
 
@@ -213,7 +206,7 @@ fn read_tag(window: &[u8]) -> (Token, usize) {
     let (mut last_bracket, mut quotes, mut after_quote, mut is_escaped) = (None, 0, false, false);
     for (index, &byte) in window.iter().enumerate() {
         match byte {
-            b'\n' | b'\r' => return close_tag(window, last_bracket, index),
+            b'\n' => return close_tag(window, last_bracket, index),
             _ if index >= MAX_TOKEN_BYTES => return (too_long("tag"), index),
             b']' if quotes == 0 || quotes > 1 && after_quote => {
                 return close_tag(window, Some(index), index);

@@ -1,4 +1,5 @@
-//! A window that slides over a stream, so that a token can be read as a plain slice.
+//! A window that slides over a stream, so that a token can be read as a plain slice. Every line
+//! in it ends in `\n`.
 
 use std::io::{ErrorKind, Read};
 
@@ -16,6 +17,8 @@ pub struct Source<R> {
     end: usize,
     /// The bytes that have slid out of the buffer.
     dropped: u64,
+    /// Whether the last byte read was a carriage return.
+    is_after_return: bool,
     /// Why the stream ended early, if it did.
     pub failure: Option<String>,
 }
@@ -28,6 +31,7 @@ impl<R: Read> Source<R> {
             start: 0,
             end: 0,
             dropped: 0,
+            is_after_return: false,
             failure: None,
         }
     }
@@ -63,6 +67,22 @@ impl<R: Read> Source<R> {
         (self.stream, self.start) = (None, self.end);
     }
 
+    /// Takes in the bytes that have just been read after the window.
+    fn accept(&mut self, count: usize) {
+        let fresh = self.end..self.end + count;
+        if !self.is_after_return && !self.buffer[fresh.clone()].contains(&b'\r') {
+            self.end = fresh.end;
+            return;
+        }
+        for index in fresh {
+            let byte = self.buffer[index];
+            let is_second_half = self.is_after_return && byte == b'\n';
+            self.is_after_return = byte == b'\r';
+            self.buffer[self.end] = if self.is_after_return { b'\n' } else { byte };
+            self.end += usize::from(!is_second_half);
+        }
+    }
+
     #[cold]
     fn refill(&mut self) {
         self.buffer.copy_within(self.start..self.end, 0);
@@ -70,7 +90,7 @@ impl<R: Read> Source<R> {
         while let Some(stream) = self.stream.as_mut().filter(|_| self.end < CAPACITY / 2) {
             match stream.read(&mut self.buffer[self.end..]) {
                 Ok(0) => self.stream = None,
-                Ok(count) => self.end += count,
+                Ok(count) => self.accept(count),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => (self.stream, self.failure) = (None, Some(error.to_string())),
             }
