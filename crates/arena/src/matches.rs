@@ -8,6 +8,7 @@ use std::{
         mpsc,
     },
     thread,
+    time::Duration,
 };
 
 use gerenuk_chess::{Color, Game, Variant};
@@ -30,6 +31,8 @@ pub struct Match {
     pub concurrency: usize,
     /// Whether to end a game when both engines agree on its result.
     pub adjudicates: bool,
+    /// How far a move may overstep the clock, which is then left at zero.
+    pub time_margin: Duration,
 }
 
 impl Match {
@@ -46,6 +49,7 @@ impl Match {
             openings,
             concurrency: 1,
             adjudicates: false,
+            time_margin: Duration::ZERO,
         }
     }
 
@@ -59,8 +63,8 @@ impl Match {
         let is_chess960 =
             self.openings.iter().any(|game| game.start().variant() == Variant::Chess960);
         let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
-        let referee =
-            Referee { time_control: self.time_control, variant, adjudicates: self.adjudicates };
+        let Self { time_control, adjudicates, time_margin, .. } = *self;
+        let referee = Referee { time_control, time_margin, variant, adjudicates };
         let pairs = if self.openings.is_empty() { 0 } else { self.pairs };
         let next_pair = &AtomicUsize::new(0);
         thread::scope(|scope| {

@@ -105,6 +105,7 @@ pub struct PlayedGame {
 #[derive(Clone, Copy)]
 pub struct Referee {
     pub time_control: TimeControl,
+    pub time_margin: Duration,
     pub variant: Variant,
     pub adjudicates: bool,
 }
@@ -143,7 +144,8 @@ impl Referee {
                 return Ok((outcome, Termination::Adjudication));
             }
             let (position, go) = (self.position_command(game), self.go_command(clocks));
-            let answer = engines[side.index()].think(&position, &go, clocks[side.index()]);
+            let allowance = clocks[side.index()] + self.time_margin;
+            let answer = engines[side.index()].think(&position, &go, allowance);
             let answer = answer.map_err(|silence| match (silence, self.time_control) {
                 (Silence::TimedOut, TimeControl::Clock { .. }) => (side, Termination::Time(side)),
                 _ => (side, Termination::Failure(side)),
@@ -152,7 +154,7 @@ impl Referee {
             game.play(mv.map_err(|_| (side, Termination::IllegalMove(side, answer.mv.clone())))?);
             remarks.push(Remark::of(&answer));
             if let TimeControl::Clock { increment, .. } = self.time_control {
-                clocks[side.index()] = clocks[side.index()] - answer.time + increment;
+                clocks[side.index()] = clocks[side.index()].saturating_sub(answer.time) + increment;
             }
         }
     }

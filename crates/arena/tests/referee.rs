@@ -1,7 +1,7 @@
 //! Matches between shell scripts that misbehave in known ways.
 #![cfg(unix)]
 
-use std::ops::ControlFlow;
+use std::{ops::ControlFlow, time::Duration};
 
 use gerenuk_arena::{Contestant, Match, PlayedGame, Termination, TimeControl, read_openings};
 use gerenuk_chess::{Color, Ending, Game, Outcome};
@@ -52,6 +52,24 @@ fn each_kind_of_forfeit_loses_with_either_colour() {
             .map(|game| (game.outcome, game.termination))
             .collect();
         assert_eq!(ends, Color::ALL.map(|side| (Outcome::Win(!side), termination(side))));
+    }
+}
+
+#[test]
+fn a_margin_forgives_a_clock_that_is_overstepped() {
+    let no_time = TimeControl::Clock { base: Duration::from_nanos(1), increment: Duration::ZERO };
+    for (seconds, expected) in
+        [(0, Termination::Time(Color::White)), (60, Termination::Rule(Ending::Checkmate))]
+    {
+        let mut plan = Match::new([fools_mate(), fools_mate()], no_time, vec![Game::default()]);
+        plan.time_margin = Duration::from_secs(seconds);
+        let mut terminations = Vec::new();
+        let mut note = |pair: [PlayedGame; 2]| {
+            terminations.extend(pair.map(|game| game.termination));
+            ControlFlow::Continue(())
+        };
+        plan.run(&mut note).unwrap();
+        assert_eq!(terminations, [expected.clone(), expected]);
     }
 }
 

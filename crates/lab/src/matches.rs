@@ -5,6 +5,7 @@ use std::{
     io::Write,
     ops::ControlFlow,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -40,6 +41,9 @@ pub struct Arguments {
     /// The clock, in seconds
     #[arg(long, value_name = "BASE+INCREMENT", default_value = "2+0.02")]
     tc: TimeControl,
+    /// How far a move may overstep the clock, for a machine that stalls
+    #[arg(long, value_name = "MILLISECONDS", default_value_t = 0, conflicts_with = "nodes")]
+    time_margin: u32,
     /// Nodes for each move, in place of a clock
     #[arg(long, conflicts_with = "tc", value_parser = value_parser!(u64).range(1..1 << 40))]
     nodes: Option<u64>,
@@ -148,6 +152,7 @@ impl Arguments {
             Match::new(contestants, self.nodes.map_or(self.tc, TimeControl::Nodes), openings);
         (plan.pairs, plan.concurrency, plan.adjudicates) =
             (pairs, rayon::current_num_threads(), self.adjudicate);
+        plan.time_margin = Duration::from_millis(self.time_margin.into());
         Ok(plan)
     }
 }
