@@ -8,9 +8,12 @@ pub(crate) const FULL_SCALE: i32 = 64;
 const OPPOSITE_BISHOPS_SCALE: i32 = 28;
 const NO_PAWNS_SMALL_LEAD_SCALE: i32 = 8;
 
-const EDGE_BONUS: i32 = 40;
-const APPROACH_BONUS: i32 = 25;
-const RIGHT_CORNER_BONUS: i32 = 120;
+/// For each step of a bare king away from the centre.
+pub const EDGE_BONUS: i32 = 40;
+/// For each step of the other king towards it.
+pub const APPROACH_BONUS: i32 = 25;
+/// For each step towards a corner in which bishop and knight can mate.
+pub const RIGHT_CORNER_BONUS: i32 = 120;
 
 /// How much of `leader`'s advantage is real, out of [`FULL_SCALE`].
 #[inline(always)]

@@ -24,6 +24,12 @@ pub use model::Model;
 pub use score::{MAX_PLY, Score};
 pub use wdl::WdlModel;
 
+/// What `gerenuk-gpu` needs to evaluate alike. It may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::endgame::{APPROACH_BONUS, EDGE_BONUS, RIGHT_CORNER_BONUS};
+}
+
 /// An evaluation that follows a search up and down its tree.
 pub trait Evaluator {
     /// Starts again at a new root.

@@ -4,15 +4,18 @@ use std::sync::{Arc, LazyLock};
 
 use gerenuk_chess::Position;
 
-use crate::{Score, classical::Weights, nnue::Network};
+use crate::{
+    Score,
+    classical::Weights,
+    nnue::{Network, Parameters},
+};
 
 static WEIGHTS: LazyLock<Arc<Weights>> = LazyLock::new(|| {
     Arc::new(include_str!("../models/classical.txt").parse().expect("the built-in weights parse"))
 });
 
 static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
-    let bytes = include_bytes!("../models/gerenuk.nnue");
-    Arc::new(Network::from_bytes(bytes).expect("the built-in network loads"))
+    Arc::new(Network::new(&Parameters::built_in()).expect("the built-in network is in range"))
 });
 
 /// An evaluation and its learned numbers. Clones share them.
@@ -63,5 +66,13 @@ impl Weights {
     /// The weights of [`Model::classical`].
     pub fn built_in() -> &'static Self {
         &WEIGHTS
+    }
+}
+
+impl Parameters {
+    /// The network of [`Model::nnue`].
+    pub fn built_in() -> Self {
+        static BYTES: &[u8] = include_bytes!("../models/gerenuk.nnue");
+        Self::from_bytes(BYTES).expect("the built-in network loads")
     }
 }

@@ -1,10 +1,13 @@
 //! `gerenuk-lab`: makes Gerenuk's evaluations, and measures any UCI engine.
 
+mod device;
+mod duel;
 mod evolve;
 mod fit_wdl;
 mod matches;
 mod models;
 mod progress;
+mod recipe;
 mod selfplay;
 mod train;
 mod tune;
@@ -28,6 +31,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Match(matches::Arguments),
+    Duel(duel::Arguments),
     Selfplay(selfplay::Arguments),
     Tune(tune::Arguments),
     Train(train::Arguments),
@@ -40,6 +44,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(Engine::STACK_BYTES);
     pool.build()?.install(|| match arguments.command {
         Command::Match(command) => command.run(),
+        Command::Duel(command) => command.run(),
         Command::Selfplay(command) => command.run(),
         Command::Tune(command) => command.run(),
         Command::Train(command) => command.run(),

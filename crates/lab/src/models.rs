@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gerenuk_eval::{
     Model,
     classical::Weights,
@@ -21,18 +21,39 @@ const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
 /// `nnue`, `classical`, `material`, a `.txt` file of classical weights, or a network file.
 pub fn load(name: &Path) -> Result<Model> {
     Ok(match name.to_str() {
-        Some("nnue") => Model::nnue(),
+        _ if is_network(name) => Model::Nnue(Arc::new(Network::new(&load_parameters(name)?)?)),
         Some("classical") => Model::classical(),
         Some("material") => Model::Classical(Arc::new(Weights::material_only())),
-        _ if name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt")) => {
+        _ => {
             let text = gerenuk_files::read_text(name, MAX_WEIGHTS_BYTES)?;
             Model::Classical(Arc::new(text.parse::<Weights>().in_file(name)?))
         }
-        _ => Model::Nnue(Arc::new(Network::new(&load_parameters(name)?)?)),
     })
 }
 
+pub fn is_network(name: &Path) -> bool {
+    let is_weights = name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("txt"));
+    !is_weights && !matches!(name.to_str(), Some("classical" | "material"))
+}
+
+/// An evaluator for a device, whose kernels know only networks.
+pub fn load_network(name: &Path) -> Result<Parameters> {
+    if name == "material" {
+        return Ok(gerenuk_gpu::material_network());
+    }
+    ensure!(
+        is_network(name),
+        "{}: a GPU cannot use the classical evaluation; give nnue, material or a network file",
+        name.display()
+    );
+    load_parameters(name)
+}
+
+/// `nnue`, or a network file.
 pub fn load_parameters(path: &Path) -> Result<Parameters> {
+    if path == "nnue" {
+        return Ok(Parameters::built_in());
+    }
     let bytes = gerenuk_files::read(path, Parameters::MAX_FILE_BYTES)?;
     Ok(Parameters::from_bytes(&bytes).in_file(path)?)
 }

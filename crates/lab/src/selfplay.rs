@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::value_parser;
 use gerenuk_learn::SelfPlay;
 
-use crate::{models, progress};
+use crate::{device::DeviceChoice, models, progress};
 
 /// Play games against itself, and keep them as training data.
 ///
@@ -19,7 +19,7 @@ pub struct Arguments {
     /// Chooses the starting positions, and names the files
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Files to write; each is played by one thread
+    /// Files to write; on the processor, each is played by one thread
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u64).range(1..=1 << 24))]
     shards: u64,
     /// Games in each file
@@ -34,15 +34,24 @@ pub struct Arguments {
     /// The folder for the files
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    device: DeviceChoice,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let Self { seed, shards, games, nodes, .. } = self;
-        play(
-            &SelfPlay { model: models::load(&self.evaluator)?, seed, shards, games, nodes },
-            &self.out,
-        )?;
+        if let Some(device) = self.device.open()? {
+            let network = models::load_network(&self.evaluator)?;
+            let batch = gerenuk_gpu::SelfPlay { network, seed, shards, games, nodes };
+            let bar = progress::bar("Playing", "games", shards * games);
+            let tally = batch.run(&device, &self.out, &|games| bar.inc(games))?;
+            bar.finish_and_clear();
+            progress::say_speed(tally.nodes, "nodes", tally.time);
+        } else {
+            let model = models::load(&self.evaluator)?;
+            play(&SelfPlay { model, seed, shards, games, nodes }, &self.out)?;
+        }
         progress::say(format_args!("{} games in {}", shards * games, self.out.display()));
         Ok(())
     }

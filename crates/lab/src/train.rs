@@ -1,14 +1,17 @@
 //! `gerenuk-lab train`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
-use anyhow::{Context, Result};
-use clap::value_parser;
-use gerenuk_eval::nnue::{Parameters, Shape};
+use anyhow::{Result, ensure};
+use gerenuk_eval::nnue::Parameters;
 use gerenuk_files::InFile;
+use gerenuk_gpu::{Device, Training};
 use gerenuk_learn::{Recipe, Trainer};
 
-use crate::{models, progress};
+use crate::{device::DeviceChoice, models, progress, recipe::RecipeFlags};
 
 /// Train a network on self-play games.
 ///
@@ -19,63 +22,30 @@ pub struct Arguments {
     /// Shards, or folders of them
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// A network to carry on from, whose shape is kept [default: random weights]
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "output_buckets"])]
+    /// nnue or a network file to carry on from, which may grow [default: random weights]
+    #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     #[command(flatten)]
-    training: Training,
+    recipe: RecipeFlags,
     /// Chooses the first weights and the order of the data
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// The network file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-}
-
-#[derive(clap::Args)]
-pub struct Training {
-    /// Neurons for each side: a multiple of 64
-    #[arg(long, default_value_t = 256, value_parser = parse_width)]
-    width: usize,
-    /// Output layers, chosen by the number of pieces
-    #[arg(long, default_value_t = 8, value_parser = value_parser!(u8).range(1..=Shape::MAX_BUCKETS as i64))]
-    output_buckets: u8,
-    /// Passes over the data
-    #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
-    epochs: u32,
-    /// The greatest learning rate
-    #[arg(long, default_value_t = 0.002, value_parser = parse_rate)]
-    rate: f32,
-}
-
-fn parse_width(text: &str) -> Result<usize> {
-    let width = Some(text.parse::<usize>()?)
-        .filter(|w| w.is_multiple_of(64) && (64..=Shape::MAX_WIDTH).contains(w));
-    width.with_context(|| format!("expected a multiple of 64 up to {}", Shape::MAX_WIDTH))
-}
-
-fn parse_rate(text: &str) -> Result<f32> {
-    Some(text.parse()?)
-        .filter(|&rate| rate > 0.0 && rate <= 1.0)
-        .context("expected more than 0, and at most 1")
-}
-
-impl Training {
-    pub fn recipe(&self, seed: u64) -> Recipe {
-        let output_buckets = self.output_buckets.into();
-        let shape = Shape { mirrored: true, output_buckets, ..Shape::plain(self.width) };
-        Recipe { shape, epochs: self.epochs, rate: self.rate, seed }
-    }
+    #[command(flatten)]
+    device: DeviceChoice,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
         let start = self.from.as_deref().map(models::load_parameters).transpose()?;
-        let mut recipe = self.training.recipe(self.seed);
-        if let Some(start) = &start {
-            recipe.shape = start.shape.clone();
-        }
-        train(recipe, &self.data, start.as_ref(), &self.out)
+        let recipe = self.recipe.recipe(start.as_ref(), self.seed);
+        ensure!(
+            start.as_ref().is_none_or(|start| recipe.can_start_from(start)),
+            "a network cannot become narrower, nor gain or lose its mirroring; leave out --from"
+        );
+        train(recipe, &self.data, start.as_ref(), self.device.open()?.as_ref(), &self.out)
     }
 }
 
@@ -84,9 +54,11 @@ pub fn train(
     recipe: Recipe,
     data: &[PathBuf],
     start: Option<&Parameters>,
+    device: Option<&Device>,
     out: &Path,
 ) -> Result<()> {
     let data = models::load_data(data)?;
+    let on_device = device.map(|device| Training::new(device, &recipe.shape, &data)).transpose()?;
     let mut trainer = Trainer::new(recipe, &data, start)?;
     let mut checkpoint = out.to_path_buf();
     checkpoint.as_mut_os_string().push(".checkpoint");
@@ -96,11 +68,18 @@ pub fn train(
             trainer.resume(&bytes).map_err(|cause| format!("{cause}; delete it to start afresh"));
         resumed.in_file(&checkpoint)?;
     }
-    let bar = progress::bar("Training", "positions", trainer.positions_left());
-    while let Some(epoch) = trainer.run_epoch(&|positions| bar.inc(positions)) {
+    let (positions, begun) = (trainer.positions_left(), Instant::now());
+    let bar = progress::bar("Training", "positions", positions);
+    let on_batch = |positions| bar.inc(positions);
+    while let Some(epoch) = match &on_device {
+        Some(training) => training.run_epoch(&mut trainer, &on_batch)?,
+        None => trainer.run_epoch(&on_batch),
+    } {
         gerenuk_files::write(&checkpoint, trainer.checkpoint())?;
         bar.suspend(|| progress::say(models::describe(epoch)));
     }
+    bar.finish_and_clear();
+    progress::say_speed(positions, "positions", begun.elapsed());
     gerenuk_files::write(out, trainer.network().to_bytes())?;
     Ok(std::fs::remove_file(&checkpoint).in_file(&checkpoint)?)
 }

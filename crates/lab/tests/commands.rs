@@ -73,6 +73,32 @@ fn evolve_in_two_runs_equals_evolve_in_one() {
 }
 
 #[test]
+fn the_processor_and_a_device_use_each_others_games_and_networks() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments| succeed(folder.path(), arguments);
+    run("selfplay --device emulated --shards 1 --games 3 --nodes 1 --out games");
+    run("train games --from nnue --width 192 --king-buckets 2 --epochs 1 --out a.nnue");
+    assert!(
+        run("train games --device emulated --from a.nnue --epochs 1 --out b.nnue")
+            .contains("epoch 1")
+    );
+    assert!(run("duel b.nnue material --device emulated --pairs 1 --nodes 1").contains("2 games"));
+    assert!(run("duel b.nnue material --pairs 10 --nodes 50").contains("Elo +"));
+    let (status, output) =
+        lab(folder.path(), "selfplay --shards 1 --games 3 --nodes 1 --out games");
+    assert!(status == 1 && output.contains("or device"), "{output}");
+}
+
+#[test]
+fn without_a_gpu_cuda_says_what_to_do() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gerenuk-lab"));
+    command.args(["duel", "nnue", "nnue", "--device", "cuda"]).env("CUDA_VISIBLE_DEVICES", "-1");
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(1) && message.contains("NVIDIA driver"), "{message}");
+}
+
+#[test]
 fn bad_input_exits_with_1_and_wrong_usage_with_2() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("notes"), "1. e4 e4").unwrap();
@@ -84,6 +110,12 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("match ./a ./b", 1, "cannot start ./a"),
         ("match a b --tc fast", 2, "such as 10+0.1"),
         ("match a b --sprt 5,0", 2, "ELO0 < ELO1"),
+        ("train . --from nnue --width 64 --out a", 1, "cannot become narrower"),
+        ("selfplay --device emulated --evaluator classical --out a", 1, "a GPU cannot use"),
+        ("evolve --minutes 1 --out a", 1, "--minutes goes with --device cuda"),
+        ("evolve --device cuda --out a", 2, "--minutes"),
+        ("evolve --device cuda --minutes 0 --out a", 2, "more than 0"),
+        ("train . --king-buckets 3 --out a", 2, "expected 0, 1, 2, 4, 8 or 16"),
         ("train . --width 100 --out a", 2, "a multiple of 64"),
     ] {
         let (found, output) = lab(folder.path(), arguments);

@@ -1,8 +1,8 @@
 //! The AdamW optimiser, and its schedule.
 
-const MOMENTUM: f32 = 0.9;
-const VARIANCE_MOMENTUM: f32 = 0.999;
-const EPSILON: f32 = 1e-8;
+pub const MOMENTUM: f32 = 0.9;
+pub const VARIANCE_MOMENTUM: f32 = 0.999;
+pub const EPSILON: f32 = 1e-8;
 const WARM_UP_STEPS: f32 = 200.0;
 /// The last step's rate, as a share of the greatest.
 const FINAL_SHARE: f32 = 0.005;

@@ -48,8 +48,10 @@ fn collect_shards(folder: &Path, shards: &mut Vec<PathBuf>) -> Result<(), FileEr
 /// Positions with their targets.
 #[derive(Default)]
 pub struct Dataset {
-    pub(crate) training: Vec<Sample>,
-    pub(crate) validation: Vec<Sample>,
+    #[doc(hidden)]
+    pub training: Vec<Sample>,
+    #[doc(hidden)]
+    pub validation: Vec<Sample>,
     /// The shards that were read only up to a fault.
     pub damage: Vec<FileError>,
 }

@@ -4,13 +4,19 @@
 //! Work is spread over rayon's threads, whose stacks must hold
 //! [`Engine::STACK_BYTES`](gerenuk_search::Engine::STACK_BYTES).
 
+#[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod adam;
 mod calibrate;
 mod dataset;
+#[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod play;
+#[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod sample;
+#[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod selfplay;
 mod shard;
+mod starts;
+#[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod train;
 mod tune;
 
@@ -21,3 +27,22 @@ pub use selfplay::SelfPlay;
 pub use shard::{Record, Shard};
 pub use train::{Epoch, Recipe, Trainer};
 pub use tune::tune;
+
+/// What `gerenuk-gpu` needs to play and train alike. It may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::{
+        adam::{Adam, EPSILON, MOMENTUM, VARIANCE_MOMENTUM, scheduled},
+        play::{
+            DRAW_PLIES, DRAW_SCORE, FIRST_DRAW_PLY, HARD_LIMIT_FACTOR, MAX_GAME_PLIES,
+            RESIGN_PLIES, RESIGN_SCORE, may_adjudicate, random_for,
+        },
+        sample::{LAMBDA, RETURN_SHARE, Sample},
+        selfplay::{OpenShard, Searcher},
+        starts::{opening, unusual},
+        train::{
+            Losses, MAX_WEIGHT, WEIGHT_DECAY, finished_network, first_values,
+            processor::{Order, gradient_of},
+        },
+    };
+}

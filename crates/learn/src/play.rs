@@ -6,26 +6,23 @@ use gerenuk_eval::{Model, Score};
 use gerenuk_search::{Engine, Limits, Unattended};
 use rayon::prelude::*;
 
-use crate::Record;
+use crate::{Record, starts};
 
-const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 8..=9;
-/// One game in this many starts from Chess960.
-const CHESS960_ODDS: u32 = 8;
-/// A start that a short search scores beyond this is lopsided, and is dropped.
+/// An opening that a short search scores beyond this is decided already, and is dropped.
 const MAX_START_SCORE: i32 = 500;
 const START_CHECK_NODES: u64 = 200;
 /// A pass may run to this many times the soft limit before it is cut off.
-const HARD_LIMIT_FACTOR: u64 = 20;
+pub const HARD_LIMIT_FACTOR: u64 = 20;
 const NODES_PER_HASH_MEGABYTE: u64 = 4000;
 
-const RESIGN_SCORE: i32 = 2000;
-const RESIGN_PLIES: usize = 4;
+pub const RESIGN_SCORE: i32 = 2000;
+pub const RESIGN_PLIES: usize = 4;
 /// One game in this many is played to its end, so that winning is learned too.
 const PLAY_OUT_ODDS: u32 = 4;
-const DRAW_SCORE: i32 = 15;
-const DRAW_PLIES: usize = 20;
-const FIRST_DRAW_PLY: usize = 80;
-const MAX_PLIES: usize = 600;
+pub const DRAW_SCORE: i32 = 15;
+pub const DRAW_PLIES: usize = 20;
+pub const FIRST_DRAW_PLY: usize = 80;
+pub const MAX_GAME_PLIES: usize = 600;
 
 /// A generator for one piece of work, which does not depend on any other's.
 pub fn random_for(path: &[u64]) -> Rng {
@@ -47,37 +44,40 @@ impl Player {
         Self { engine, limits: Limits::default().soft_nodes(nodes).nodes(hard_limit) }
     }
 
-    /// A few random moves, after which neither side is lost.
-    pub fn random_start(&mut self, random: &mut Rng) -> Position {
+    /// Forgets the last game, and finds an opening in which neither side is lost.
+    pub fn level_opening(&mut self, random: &mut Rng) -> Position {
         self.engine.clear();
         loop {
-            let is_chess960 = random.u32(..CHESS960_ODDS) == 0;
-            let start = if is_chess960 {
-                Position::chess960(random.u16(..960))
-            } else {
-                Position::default()
-            };
-            let mut game = Game::new(start);
-            for _ in 0..random.u32(RANDOM_PLIES) {
-                if let Some(&mv) = random.choice(game.position().legal_moves().as_slice()) {
-                    game.play(mv);
-                }
-            }
+            let game = Game::new(starts::opening(random));
             let limits = Limits::default().soft_nodes(START_CHECK_NODES);
             let score = self.engine.search(&game, &limits, &Unattended).line.score;
             // A model that finds every start lopsided must still get one in the end.
-            if game.ending().is_none()
-                && (score.value().abs() <= MAX_START_SCORE || random.u8(..) == 0)
-            {
+            if score.value().abs() <= MAX_START_SCORE || random.u8(..) == 0 {
                 return game.position().clone();
             }
         }
     }
+
+    /// Forgets the last game, and finds a start to learn from.
+    pub fn varied_start(&mut self, random: &mut Rng) -> Position {
+        match starts::unusual(random) {
+            Some(start) => {
+                self.engine.clear();
+                start
+            }
+            None => self.level_opening(random),
+        }
+    }
+}
+
+/// Whether a game may be ended before the rules end it.
+pub fn may_adjudicate(random: &mut Rng) -> bool {
+    random.u32(..PLAY_OUT_ODDS) != 0
 }
 
 /// One game, with the players moving in turn. A single player takes both sides.
 pub fn play(players: &mut [Player], start: Position, random: &mut Rng) -> Record {
-    let may_adjudicate = random.u32(..PLAY_OUT_ODDS) != 0;
+    let may_adjudicate = may_adjudicate(random);
     let mut game = Game::new(start);
     let mut scores = Vec::new();
     loop {
@@ -105,7 +105,7 @@ fn adjudicate(scores: &[Score], last_mover: Color, is_allowed: bool) -> Option<O
     }
     let is_dead =
         scores.len() >= FIRST_DRAW_PLY && lately(DRAW_PLIES, &|score| score.abs() <= DRAW_SCORE);
-    (is_dead || scores.len() >= MAX_PLIES).then_some(Outcome::Draw)
+    (is_dead || scores.len() >= MAX_GAME_PLIES).then_some(Outcome::Draw)
 }
 
 /// Plays `pairs` random starts with both colours. Returns the first model's half-points, from 0 to
@@ -119,7 +119,7 @@ pub fn duel(
 ) -> Vec<u8> {
     let play_pair = |players: &mut [Player; 2], pair: u64| {
         let mut random = random_for(&[seed, pair]);
-        let start = players[1].random_start(&mut random);
+        let start = players[1].level_opening(&mut random);
         let half_points = [start.turn(), !start.turn()].map(|first_models_side| {
             players.iter_mut().for_each(|player| player.engine.clear());
             let outcome = play(players, start.clone(), &mut random).outcome;

@@ -5,9 +5,9 @@ use gerenuk_chess::{Bitboard, Color, Piece, Position, Square};
 use crate::Record;
 
 /// The weight that the return gives to what happens after the next position: TD(λ).
-const LAMBDA: f32 = 0.9;
+pub const LAMBDA: f32 = 0.9;
 /// The return's share of the target. The rest is the position's own score.
-const RETURN_SHARE: f32 = 0.5;
+pub const RETURN_SHARE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -54,6 +54,28 @@ impl Sample {
             let code = self.pieces[index / 2 % 16] >> (index % 2 * 4) & 15;
             (Piece::ALL[usize::from(code)], square)
         })
+    }
+
+    /// As the GPU's kernels lay it out.
+    pub fn to_bytes(self) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        bytes[..8].copy_from_slice(&self.occupied.0.to_le_bytes());
+        bytes[8..24].copy_from_slice(&self.pieces);
+        bytes[24..28].copy_from_slice(&self.target.to_le_bytes());
+        bytes[28..30].copy_from_slice(&self.kings.map(|king| king.index() as u8));
+        bytes[30] = self.turn.index() as u8;
+        bytes
+    }
+
+    pub fn from_bytes(bytes: [u8; 32]) -> Self {
+        use std::array::from_fn;
+        Self {
+            occupied: Bitboard(u64::from_le_bytes(from_fn(|index| bytes[index]))),
+            pieces: from_fn(|index| bytes[8 + index]),
+            target: f32::from_le_bytes(from_fn(|index| bytes[24 + index])),
+            kings: from_fn(|index| Square::from_index(bytes[28 + index].into())),
+            turn: Color::ALL[usize::from(bytes[30] % 2)],
+        }
     }
 
     /// The position, less its castling rights, en passant square and clocks.

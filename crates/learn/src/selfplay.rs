@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io::Write,
+    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -12,9 +13,9 @@ use gerenuk_files::{FileError, InFile};
 use rayon::prelude::*;
 
 use crate::{
-    Shard,
+    Record, Shard,
     play::{Player, play, random_for},
-    shard::{self, Origin},
+    shard,
 };
 
 /// A batch of self-play. The same fields always give the same files.
@@ -35,49 +36,78 @@ impl SelfPlay {
     /// Writes the shards into a folder, and carries on from whatever an earlier run left there.
     /// `on_games` hears how many more games are done.
     pub fn run(&self, folder: &Path, on_games: &(dyn Fn(u64) + Sync)) -> Result<(), FileError> {
-        fs::create_dir_all(folder).in_file(folder)?;
-        (0..self.shards).par_bridge().try_for_each(|index| self.fill_shard(folder, index, on_games))
-    }
-
-    fn fill_shard(
-        &self,
-        folder: &Path,
-        index: u64,
-        on_games: &dyn Fn(u64),
-    ) -> Result<(), FileError> {
-        let path = folder.join(format!("{}-{index:05}.shard", self.seed));
-        let partial: PathBuf = path.with_extension("partial");
-        let origin = [self.seed, index, self.games, self.nodes, fingerprint(&self.model)];
-        let unfinished = if path.exists() { &path } else { &partial };
-        if !unfinished.exists() {
-            gerenuk_files::write(unfinished, shard::header(origin))?;
-        }
-        let (mut file, done) = resume(unfinished, origin)?;
-        on_games(done);
-        let mut players = [Player::new(&self.model, self.nodes)];
-        for game in done..self.games {
-            let mut random = random_for(&[self.seed, index, game]);
-            let start = players[0].random_start(&mut random);
-            file.write_all(&play(&mut players, start, &mut random).to_bytes())
-                .in_file(unfinished)?;
-            on_games(1);
-        }
-        fs::rename(unfinished, &path).in_file(&path)
+        (0..self.shards).par_bridge().try_for_each(|index| {
+            let mut shard = OpenShard::new(self, Searcher::Engine, folder, index)?;
+            on_games(self.games - shard.games_left().count() as u64);
+            let mut players = [Player::new(&self.model, self.nodes)];
+            for game in shard.games_left() {
+                let mut random = random_for(&[self.seed, index, game]);
+                let start = players[0].varied_start(&mut random);
+                shard.add(&[play(&mut players, start, &mut random)])?;
+                on_games(1);
+            }
+            Ok(())
+        })
     }
 }
 
-/// Opens a shard after its last whole game, and counts its games.
-fn resume(path: &Path, origin: Origin) -> Result<(File, u64), FileError> {
-    let shard = Shard::read(path)?;
-    if shard.origin != origin {
-        let cause = "was played with other games, nodes or evaluator; use another seed or folder";
-        return Err(FileError::new(path, cause));
+/// Which search plays the games.
+#[derive(Clone, Copy)]
+pub enum Searcher {
+    Engine,
+    Kernel,
+}
+
+/// A shard that is being filled. It has its name once it has all its games.
+pub struct OpenShard {
+    path: PathBuf,
+    games_left: Range<u64>,
+}
+
+impl OpenShard {
+    /// Begins the file, or carries on after the last whole game in it.
+    pub fn new(
+        batch: &SelfPlay,
+        searcher: Searcher,
+        folder: &Path,
+        index: u64,
+    ) -> Result<Self, FileError> {
+        fs::create_dir_all(folder).in_file(folder)?;
+        let whole = folder.join(format!("{}-{index:05}.shard", batch.seed));
+        let path = if whole.exists() { whole } else { whole.with_extension("partial") };
+        let player = (searcher as u64) << 32 | fingerprint(&batch.model);
+        let origin = [batch.seed, index, batch.games, batch.nodes, player];
+        if !path.exists() {
+            gerenuk_files::write(&path, shard::header(origin))?;
+        }
+        let found = Shard::read(&path)?;
+        if found.origin != origin {
+            let cause = "was played with other games, nodes, evaluator or device; use another seed or folder";
+            return Err(FileError::new(&path, cause));
+        }
+        let file = File::options().write(true).open(&path);
+        file.and_then(|file| file.set_len(found.sound_bytes)).in_file(&path)?;
+        let mut shard = Self { path, games_left: found.records.len() as u64..batch.games };
+        shard.add(&[])?;
+        Ok(shard)
     }
-    // Appending alone does not give the right to shorten a file on every system.
-    let shorten =
-        File::options().write(true).open(path).and_then(|file| file.set_len(shard.sound_bytes));
-    let file = shorten.and_then(|()| File::options().append(true).open(path)).in_file(path)?;
-    Ok((file, shard.records.len() as u64))
+
+    /// The numbers of the games that it lacks.
+    pub fn games_left(&self) -> Range<u64> {
+        self.games_left.clone()
+    }
+
+    /// Writes the next games.
+    pub fn add(&mut self, records: &[Record]) -> Result<(), FileError> {
+        let (path, bytes) = (&self.path, records.iter().flat_map(Record::to_bytes));
+        let file = File::options().append(true).open(path);
+        file.and_then(|mut file| file.write_all(&bytes.collect::<Vec<_>>())).in_file(path)?;
+        self.games_left.start += records.len() as u64;
+        if self.games_left.is_empty() {
+            fs::rename(path, path.with_extension("shard")).in_file(path)?;
+        }
+        Ok(())
+    }
 }
 
 /// Tells models apart by what they say of some fixed positions.

@@ -25,6 +25,13 @@ pub struct Record {
 }
 
 impl Record {
+    /// # Panics
+    /// Unless there is a score for each move.
+    pub fn new(game: Game, scores: Vec<Score>, outcome: Outcome) -> Self {
+        assert_eq!(game.moves().len(), scores.len());
+        Self { game, scores, outcome }
+    }
+
     /// Each position in which a move was made, with that move and its score.
     pub fn plies(&self) -> impl Iterator<Item = (Position, Move, Score)> {
         let scored_moves = self.game.moves().iter().zip(&self.scores);
@@ -73,7 +80,7 @@ impl Record {
     }
 }
 
-/// What decides a shard's games: seed, index, number of games, nodes, and the model's fingerprint.
+/// What decides a shard's games: seed, index, number of games, nodes, and the player's fingerprint.
 pub(crate) type Origin = [u64; 5];
 
 pub(crate) fn header(origin: Origin) -> Vec<u8> {

@@ -37,6 +37,29 @@ impl Shape {
         Self { width, mirrored: false, king_buckets: [0; 64], output_buckets: 1 }
     }
 
+    /// Mirrored inputs with 1, 2, 4, 8 or 16 king buckets, which are finest on the home rank, and
+    /// one output layer. Each of these layouts splits the buckets of the one before.
+    pub fn mirrored(width: usize, king_buckets: usize) -> Option<Self> {
+        // Files a to d, from the first rank to the eighth.
+        let layout = match king_buckets {
+            1 => b"0000 0000 0000 0000 0000 0000 0000 0000",
+            2 => b"0000 0000 1111 1111 1111 1111 1111 1111",
+            4 => b"0011 2222 3333 3333 3333 3333 3333 3333",
+            8 => b"0123 4455 6666 6666 7777 7777 7777 7777",
+            16 => b"0123 4567 8899 aabb ccdd ccdd eeff eeff",
+            _ => return None,
+        };
+        let bucket = |square: usize| {
+            let digit = layout[square / 8 * 5 + (square % 8).min(7 - square % 8)];
+            char::from(digit).to_digit(16).unwrap_or(0) as u8
+        };
+        Some(Self {
+            mirrored: true,
+            king_buckets: std::array::from_fn(bucket),
+            ..Self::plain(width)
+        })
+    }
+
     /// How many inputs there are.
     pub fn inputs(&self) -> usize {
         INPUTS_PER_BUCKET * self.king_bucket_count()
@@ -55,7 +78,8 @@ impl Shape {
         (men as usize - 1) * self.output_buckets / 32
     }
 
-    pub(super) fn king_bucket_count(&self) -> usize {
+    /// How many sets of inputs there are.
+    pub fn king_bucket_count(&self) -> usize {
         1 + usize::from(self.king_buckets.into_iter().fold(0, u8::max))
     }
 }

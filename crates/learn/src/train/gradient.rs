@@ -200,21 +200,14 @@ fn sum_by_halves(mut terms: [f32; TILE]) -> f32 {
 mod tests {
     use gerenuk_eval::{Score, nnue::Network};
 
-    use super::*;
+    use super::{super::processor::gradient_of, *};
 
     fn setting() -> (Shape, Vec<f32>, Sample) {
-        let shape = Shape { mirrored: true, output_buckets: 4, ..Shape::plain(128) };
+        let shape = Shape { output_buckets: 4, ..Shape::mirrored(128, 4).unwrap() };
         let values = layers::random(&shape, &mut fastrand::Rng::with_seed(3));
         let position =
             "r3k2r/p1pp1pb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/1K1R3R b".parse().unwrap();
         (shape, values, Sample::new(&position, 0.9))
-    }
-
-    fn gradient_of(shape: &Shape, values: &[f32], sample: Sample) -> Gradient {
-        let (mut rounded, mut gradient) = (Rounded::new(shape), Gradient::new(shape));
-        rounded.copy_from(values);
-        gradient.compute(&rounded, &[sample], 1.0);
-        gradient
     }
 
     #[test]
@@ -224,14 +217,14 @@ mod tests {
         let score = network.unwrap().evaluate(&sample.position()).value() as f32;
         let (expected, _) =
             adam::loss_and_slope(score / Score::LOG_ODDS_UNIT as f32, sample.target);
-        assert!((gradient_of(&shape, &values, sample).loss - f64::from(expected)).abs() < 1e-3);
+        assert!((gradient_of(&shape, &values, &[sample]).0 - f64::from(expected)).abs() < 1e-3);
     }
 
     #[test]
     fn slopes_equal_finite_differences() {
         let (shape, values, sample) = setting();
-        let gradient = gradient_of(&shape, &values, sample);
-        let steep = (0..values.len()).filter(|&index| gradient.slopes()[index].abs() > 2e-3);
+        let (_, slopes) = gradient_of(&shape, &values, &[sample]);
+        let steep = (0..values.len()).filter(|&index| slopes[index].abs() > 2e-3);
         let steep: Vec<_> = steep.collect();
         assert!(steep.len() > 1000);
         for &index in steep.iter().rev().step_by(37) {
@@ -239,9 +232,9 @@ mod tests {
             let [above, below] = [step, -step].map(|change| {
                 let mut values = values.clone();
                 values[index] += change;
-                gradient_of(&shape, &values, sample).loss as f32
+                gradient_of(&shape, &values, &[sample]).0 as f32
             });
-            let ratio = (above - below) / (2.0 * step) / gradient.slopes()[index];
+            let ratio = (above - below) / (2.0 * step) / slopes[index];
             assert!((ratio - 1.0).abs() < 0.05, "number {index}: {ratio}");
         }
     }

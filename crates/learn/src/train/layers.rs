@@ -39,8 +39,10 @@ pub fn random(shape: &Shape, random: &mut Rng) -> Vec<f32> {
     let mut uniform = |count: usize, limit: f32| -> Vec<f32> {
         (0..count).map(|_| limit * (2.0 * random.f32() - 1.0)).collect()
     };
-    let inputs = uniform(shape.inputs() * shape.width, FIRST_INPUT_WEIGHTS);
     // The buckets start alike, so that a neuron means the same in each.
+    let buckets = shape.king_bucket_count();
+    let inputs =
+        uniform(shape.inputs() / buckets * shape.width, FIRST_INPUT_WEIGHTS).repeat(buckets);
     let outputs =
         uniform(2 * shape.width, (shape.width as f32).sqrt().recip()).repeat(shape.output_buckets);
     [inputs, vec![FIRST_BIAS; shape.width], outputs, vec![0.0; shape.output_buckets]].concat()

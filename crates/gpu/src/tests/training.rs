@@ -1,0 +1,94 @@
+//! The trainer, and whole runs.
+
+use std::time::Duration;
+
+use gerenuk_eval::Model;
+use gerenuk_learn::{
+    Dataset, SelfPlay, Trainer, find_shards,
+    internals::{Adam, MAX_WEIGHT, Sample, WEIGHT_DECAY, gradient_of},
+};
+
+use super::*;
+use crate::{
+    Error, Evolution, Plan, Training,
+    learner::{Learner, Walk},
+    ring::Samples,
+};
+
+#[test]
+fn a_step_equals_one_on_the_processor() {
+    const RATE: f32 = 0.01;
+    let (device, mut random) = (device(), fastrand::Rng::with_seed(3));
+    let samples: Vec<_> = random_positions(150, 3)
+        .iter()
+        .map(|position| Sample::new(position, random.f32()))
+        .collect();
+    let on_device = Samples::copy_of(&device, &samples).unwrap();
+    for shape in shapes() {
+        let mut adam = Adam::new(random_values(&shape));
+        let learner = Learner::new(&device, &shape).unwrap();
+        learner.load(&adam).unwrap();
+        let walk = Walk { samples: &on_device, window: 10..150, stride: 33 };
+        learner.step(&walk, 140..280, Some(RATE)).unwrap();
+
+        let (loss, expected) = gradient_of(&shape, &adam.values, &samples[10..]);
+        assert!((learner.take_loss().unwrap() / 140.0 / loss - 1.0).abs() < 1e-4);
+        let slopes = learner.slopes.read_all().unwrap();
+        let steepest = expected.iter().fold(0f32, |most, slope| most.max(slope.abs()));
+        let errors: Vec<_> = slopes.iter().zip(&expected).map(|(a, b)| a - b).collect();
+        let length = |vector: &[f32]| vector.iter().map(|x| x * x).sum::<f32>().sqrt();
+        assert!(errors.iter().all(|error| error.abs() < 1e-3 * steepest));
+        assert!(length(&errors) < 1e-3 * length(&expected));
+
+        adam.step(&slopes, RATE, WEIGHT_DECAY, MAX_WEIGHT);
+        let values = learner.save().unwrap().values;
+        assert!(values.iter().zip(&adam.values).all(|(a, b)| (a - b).abs() < 1e-5));
+    }
+}
+
+#[test]
+fn epochs_lower_the_loss() {
+    let folder = tempfile::tempdir().unwrap();
+    let batch = SelfPlay { model: Model::classical(), seed: 1, shards: 1, games: 20, nodes: 20 };
+    batch.run(folder.path(), &drop).unwrap();
+    let data = Dataset::load(&find_shards(&[folder.path().into()]).unwrap(), &|| ()).unwrap();
+    let shape = Shape::mirrored(64, 2).unwrap();
+    let recipe =
+        Recipe { epochs: if is_on_a_gpu() { 40 } else { 6 }, rate: 0.02, ..recipe(&shape) };
+    let mut trainer = Trainer::new(recipe, &data, None).unwrap();
+    let training = Training::new(&device(), &shape, &data).unwrap();
+    let epochs: Vec<_> =
+        std::iter::from_fn(|| training.run_epoch(&mut trainer, &drop).unwrap()).collect();
+    let (first, last) = (epochs[0], epochs[epochs.len() - 1]);
+    assert!(last.training_loss < 0.5 * first.training_loss, "{epochs:?}");
+
+    let values = first_values(&super::recipe(&shape), Some(&trainer.network())).unwrap();
+    let (expected, _) = gradient_of(&shape, &values, &data.validation);
+    assert!((last.validation_loss / expected - 1.0).abs() < 0.05, "{last:?} {expected}");
+}
+
+#[test]
+fn a_generation_plays_trains_and_tests() {
+    let plan = |seconds| Plan {
+        start: None,
+        recipe: recipe(&Shape::mirrored(64, 1).unwrap()),
+        time: Duration::from_secs(seconds),
+        nodes: 20,
+        test_pairs: 2,
+        test_nodes: 1,
+    };
+    let mut evolution = Evolution::new(&device(), plan(300)).unwrap();
+    let generation = evolution.next_generation(&|| ()).unwrap().unwrap();
+    assert!(generation.games > 0 && generation.positions > 0 && generation.half_points.len() == 2);
+    assert_eq!(generation.promoted.is_some(), generation.half_points.iter().sum::<u8>() > 4);
+    drop(evolution);
+    let mut no_time = Evolution::new(&device(), plan(0)).unwrap();
+    assert!(no_time.next_generation(&|| ()).unwrap().is_none());
+}
+
+#[test]
+fn too_little_memory_is_reported_with_its_sizes() {
+    let error = device().zeros::<u8>(1 << 40, "the positions").err().unwrap();
+    assert!(matches!(error, Error::Memory { .. }));
+    assert!(error.to_string().starts_with("the positions would take 1048576 MB"), "{error}");
+}

@@ -1,0 +1,67 @@
+//! `gerenuk-lab duel`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::value_parser;
+use gerenuk_arena::{Elo, Pairs};
+use gerenuk_eval::Model;
+
+use crate::{device::DeviceChoice, models, progress};
+
+/// Play two evaluators against each other in the same search, at equal nodes.
+///
+/// Each pair of games has a random opening, played with both colours.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  gerenuk-lab duel run/best.nnue nnue --nodes 5000 --device cuda"
+)]
+pub struct Arguments {
+    /// nnue, classical, material, a network file, or a .txt file of classical weights
+    first: PathBuf,
+    /// Its opponent
+    second: PathBuf,
+    /// Pairs of games
+    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..=1 << 32))]
+    pairs: u64,
+    /// A move's search starts no new pass after this many nodes
+    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Chooses the openings
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    device: DeviceChoice,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<()> {
+        let Self { first, second, pairs, nodes, seed, device } = self;
+        let result = match device.open()? {
+            None => {
+                on_processor([&models::load(&first)?, &models::load(&second)?], pairs, nodes, seed)
+            }
+            Some(device) => {
+                let networks = [&models::load_network(&first)?, &models::load_network(&second)?];
+                let bar = progress::bar("Testing", "games", 2 * pairs);
+                let on_games = |games| bar.inc(games);
+                gerenuk_gpu::duel(&device, networks, pairs, nodes, seed, &on_games)?
+                    .into_iter()
+                    .collect()
+            }
+        };
+        let (first, second, games) = (first.display(), second.display(), 2 * pairs);
+        progress::say(format_args!("{first} against {second}, {nodes} nodes, random openings"));
+        progress::say(format_args!("{games} games: pairs {:?}\nElo {}", result.0, elo(&result)));
+        Ok(())
+    }
+}
+
+pub fn on_processor(models: [&Model; 2], pairs: u64, nodes: u64, seed: u64) -> Pairs {
+    let bar = progress::bar("Testing", "games", 2 * pairs);
+    gerenuk_learn::duel(models, pairs, nodes, seed, &|| bar.inc(2)).into_iter().collect()
+}
+
+pub fn elo(pairs: &Pairs) -> Elo {
+    pairs.elo().expect("at least one pair was played")
+}

@@ -1,0 +1,59 @@
+//! Generations against the clock, of which only the promoted networks are kept.
+
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use gerenuk_arena::Pairs;
+use gerenuk_files::InFile;
+use gerenuk_gpu::{Device, Evolution, Plan};
+use indicatif::HumanCount;
+
+use super::{
+    Arguments,
+    run::{Generation, Run},
+};
+use crate::{models, progress};
+
+const NODES: u64 = 500;
+const TEST_PAIRS: u64 = 1500;
+const TEST_NODES: u64 = 200;
+
+pub fn evolve(flags: &Arguments, device: &Device, time: Duration) -> Result<()> {
+    let mut run = Run::open(&flags.out, flags.from.as_deref().unwrap_or(Path::new("material")))?;
+    let teacher = Some(run.teacher()).filter(|name| name != "material");
+    let start = teacher.as_deref().map(models::load_network).transpose()?;
+    let plan = Plan {
+        recipe: flags.recipe.recipe(start.as_ref(), flags.seed_of(run.current())),
+        start,
+        time,
+        nodes: flags.nodes.unwrap_or(NODES),
+        test_pairs: flags.test_pairs.unwrap_or(TEST_PAIRS),
+        test_nodes: flags.test_nodes.unwrap_or(TEST_NODES),
+    };
+    let (begun, bar) = (Instant::now(), progress::bar("Evolving", "seconds", time.as_secs()));
+    let mut evolution = Evolution::new(device, plan)?;
+    let mut positions = 0;
+    while let Some(next) =
+        evolution.next_generation(&|| bar.set_position(begun.elapsed().as_secs()))?
+    {
+        if let Some(network) = &next.promoted {
+            let folder = run.folder_of(run.current());
+            std::fs::create_dir_all(&folder).in_file(&folder)?;
+            gerenuk_files::write(&run.candidate(run.current()), network.to_bytes())?;
+        }
+        let Pairs(pairs) = next.half_points.into_iter().collect();
+        let promoted = next.promoted.is_some();
+        bar.suspend(|| {
+            run.finish(Generation { games: next.games, nodes: next.nodes, pairs, promoted })
+        })?;
+        positions = next.positions;
+        bar.set_message(format!("with {} positions", HumanCount(positions)));
+    }
+    bar.finish_and_clear();
+    progress::say_speed(positions, "positions", begun.elapsed());
+    run.name_the_best();
+    Ok(())
+}

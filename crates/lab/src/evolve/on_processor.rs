@@ -1,0 +1,68 @@
+//! Generations of a fixed number of games, which are kept as shards.
+
+use std::path::Path;
+
+use anyhow::Result;
+use gerenuk_learn::SelfPlay;
+
+use super::{
+    Arguments,
+    run::{Generation, Run},
+};
+use crate::{duel, models, selfplay, train};
+
+const NODES: u64 = 100;
+const TEST_PAIRS: u64 = 300;
+const TEST_NODES: u64 = 1000;
+const MAX_SHARD_GAMES: u64 = 2000;
+/// A network from random weights needs this many times the epochs of one that carries on.
+const FRESH_EPOCHS_FACTOR: u32 = 3;
+
+pub fn evolve(flags: &Arguments) -> Result<()> {
+    let mut run = Run::open(&flags.out, flags.from.as_deref().unwrap_or(Path::new("classical")))?;
+    while run.current() <= flags.generations {
+        let generation = play_train_and_test(flags, &run)?;
+        run.finish(generation)?;
+    }
+    run.name_the_best();
+    Ok(())
+}
+
+fn play_train_and_test(flags: &Arguments, run: &Run) -> Result<Generation> {
+    let (number, teacher) = (run.current(), models::load(&run.teacher())?);
+    let (seed, nodes) = (flags.seed_of(number), flags.nodes.unwrap_or(NODES));
+    let shards = flags.games.div_ceil(MAX_SHARD_GAMES);
+    let games = flags.games.div_ceil(shards);
+    let batch = SelfPlay { model: teacher.clone(), seed, shards, games, nodes };
+    selfplay::play(&batch, &run.folder_of(number))?;
+    if !run.candidate(number).exists() {
+        train_candidate(flags, run)?;
+    }
+    let pairs = duel::on_processor(
+        [&models::load(&run.candidate(number))?, &teacher],
+        flags.test_pairs.unwrap_or(TEST_PAIRS),
+        flags.test_nodes.unwrap_or(TEST_NODES),
+        seed,
+    );
+    let promoted = duel::elo(&pairs).estimate > 0.0;
+    Ok(Generation { games: shards * games, nodes, pairs: pairs.0, promoted })
+}
+
+/// Carries on from the last candidate, promoted or not, if it fits the shape that is asked for.
+fn train_candidate(flags: &Arguments, run: &Run) -> Result<()> {
+    let number = run.current();
+    let previous = Some(run.candidate(number - 1)).filter(|path| path.exists());
+    let previous = Some(previous.unwrap_or(run.teacher())).filter(|name| models::is_network(name));
+    let previous = previous.as_deref().map(models::load_parameters).transpose()?;
+    let mut recipe = flags.recipe.recipe(previous.as_ref(), flags.seed_of(number));
+    let start = previous.filter(|previous| recipe.can_start_from(previous));
+    if start.is_none() {
+        recipe.epochs = recipe.epochs.saturating_mul(FRESH_EPOCHS_FACTOR);
+    }
+    let oldest = number.saturating_sub(flags.window.into()) + 1;
+    // A generation on a GPU leaves no games.
+    let folders = (oldest..=number).map(|generation| run.folder_of(generation));
+    let has_games = |folder: &_| gerenuk_learn::find_shards(std::slice::from_ref(folder)).is_ok();
+    let data: Vec<_> = folders.filter(has_games).collect();
+    train::train(recipe, &data, start.as_ref(), None, &run.candidate(number))
+}

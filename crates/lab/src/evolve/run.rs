@@ -1,0 +1,109 @@
+//! The folder of a run: its journal, its generations and its best network.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use gerenuk_arena::Pairs;
+use gerenuk_eval::nnue::Parameters;
+use gerenuk_files::InFile;
+use serde::{Deserialize, Serialize};
+
+use crate::{duel, progress};
+
+const FORMAT: u32 = 1;
+const MAX_JOURNAL_BYTES: u64 = 16 << 20;
+
+/// The finished generations. An unfinished one is known by its files.
+#[derive(Serialize, Deserialize)]
+struct Journal {
+    format: u32,
+    generations: Vec<Generation>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Generation {
+    pub games: u64,
+    pub nodes: u64,
+    /// The test against the best before it.
+    pub pairs: [u64; 5],
+    pub promoted: bool,
+}
+
+pub struct Run {
+    folder: PathBuf,
+    first_teacher: PathBuf,
+    journal: Journal,
+}
+
+impl Run {
+    pub fn open(folder: &Path, first_teacher: &Path) -> Result<Self> {
+        fs::create_dir_all(folder).in_file(folder)?;
+        let path = folder.join("journal.json");
+        let mut journal = Journal { format: FORMAT, generations: Vec::new() };
+        if path.exists() {
+            let text = gerenuk_files::read_text(&path, MAX_JOURNAL_BYTES)?;
+            journal = serde_json::from_str(&text).in_file(&path)?;
+        }
+        let (name, format) = (path.display(), journal.format);
+        ensure!(format == FORMAT, "{name}: format {format} is unknown to this program");
+        Ok(Self { folder: folder.into(), first_teacher: first_teacher.into(), journal })
+    }
+
+    /// The number of the unfinished generation, from 1.
+    pub fn current(&self) -> usize {
+        self.journal.generations.len() + 1
+    }
+
+    pub fn folder_of(&self, generation: usize) -> PathBuf {
+        self.folder.join(format!("generation-{generation:03}"))
+    }
+
+    pub fn candidate(&self, generation: usize) -> PathBuf {
+        self.folder_of(generation).join("candidate.nnue")
+    }
+
+    fn best_generation(&self) -> Option<usize> {
+        self.journal
+            .generations
+            .iter()
+            .rposition(|generation| generation.promoted)
+            .map(|index| index + 1)
+    }
+
+    /// The best evaluator so far.
+    pub fn teacher(&self) -> PathBuf {
+        self.best_generation().map_or(self.first_teacher.clone(), |best| self.candidate(best))
+    }
+
+    /// Ends the current generation, whose candidate is in its place if it is promoted.
+    pub fn finish(&mut self, generation: Generation) -> Result<()> {
+        let (number, elo) = (self.current(), duel::elo(&Pairs(generation.pairs)));
+        let opponent = self.best_generation().map(|best| format!("generation {best}"));
+        let opponent = opponent.unwrap_or(self.first_teacher.display().to_string());
+        let verdict = if generation.promoted { "promoted" } else { "not promoted" };
+        if generation.promoted {
+            let network = gerenuk_files::read(&self.candidate(number), Parameters::MAX_FILE_BYTES)?;
+            gerenuk_files::write(&self.folder.join("best.nnue"), network)?;
+        }
+        self.journal.generations.push(generation);
+        let journal = serde_json::to_string_pretty(&self.journal)?;
+        gerenuk_files::write(&self.folder.join("journal.json"), journal)?;
+        progress::say(format_args!("generation {number}: Elo {elo} over {opponent}: {verdict}"));
+        Ok(())
+    }
+
+    pub fn name_the_best(&self) {
+        progress::say(match self.best_generation() {
+            Some(best) => {
+                format!(
+                    "generation {best} is the best: {}",
+                    self.folder.join("best.nnue").display()
+                )
+            }
+            None => format!("no network has beaten {} yet", self.first_teacher.display()),
+        });
+    }
+}

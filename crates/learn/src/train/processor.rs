@@ -1,0 +1,92 @@
+//! An epoch on the processor's threads.
+
+use gerenuk_eval::{dispatch, nnue::Shape, simd::Simd};
+use rayon::prelude::*;
+
+use super::{
+    Losses, MAX_WEIGHT, Recipe, WEIGHT_DECAY,
+    gradient::{Gradient, Rounded},
+};
+use crate::{
+    Dataset,
+    adam::{self, Adam},
+    play::random_for,
+    sample::Sample,
+};
+
+const BATCH: usize = 16_384;
+
+pub fn run_epoch(
+    adam: &mut Adam,
+    recipe: &Recipe,
+    epochs_done: u32,
+    data: &Dataset,
+    on_batch: &dyn Fn(u64),
+) -> Losses {
+    let (shape, samples) = (&recipe.shape, &data.training);
+    let order =
+        Order::new(samples.len() as u64, &mut random_for(&[recipe.seed, epochs_done.into()]));
+    let batches = samples.len().div_ceil(BATCH) as u64;
+    let (first_step, steps) =
+        (u64::from(epochs_done) * batches, u64::from(recipe.epochs) * batches);
+    let mut rounded = Rounded::new(shape);
+    let mut gradients = vec![Gradient::new(shape); rayon::current_num_threads()];
+    let (simd, mut loss) = (Simd::best(), 0.0);
+
+    for (step, start) in (first_step..).zip((0..samples.len()).step_by(BATCH)) {
+        let size = BATCH.min(samples.len() - start);
+        dispatch!(simd, |_cpu| rounded.copy_from(&adam.values));
+        let parts = gradients.len();
+        gradients.par_iter_mut().enumerate().for_each(|(part, gradient)| {
+            let places = start + size * part / parts..start + size * (part + 1) / parts;
+            let batch: Vec<_> = places.map(|place| samples[order.at(place)]).collect();
+            dispatch!(simd, |_cpu| gradient.compute(&rounded, &batch, 1.0 / BATCH as f32));
+        });
+        let (total, others) = gradients.split_first_mut().expect("there is a thread");
+        let rate = adam::scheduled(recipe.rate, step, steps);
+        dispatch!(simd, |_cpu| {
+            for other in others {
+                total.add(other);
+            }
+            adam.step(total.slopes(), rate, WEIGHT_DECAY, MAX_WEIGHT);
+        });
+        loss += total.loss;
+        on_batch(size as u64);
+    }
+
+    Losses {
+        training: loss / samples.len() as f64,
+        validation: gradient_of(shape, &adam.values, &data.validation).0,
+    }
+}
+
+/// The mean loss of some samples, and its slope in each number.
+pub fn gradient_of(shape: &Shape, values: &[f32], samples: &[Sample]) -> (f64, Vec<f32>) {
+    let (mut rounded, mut gradient) = (Rounded::new(shape), Gradient::new(shape));
+    rounded.copy_from(values);
+    dispatch!(Simd::best(), |_cpu| gradient.compute(&rounded, samples, 1.0 / samples.len() as f32));
+    (gradient.loss / samples.len() as f64, gradient.slopes()[..values.len()].to_vec())
+}
+
+/// A new order for data that costs no memory: steps of a length that visits every place.
+pub struct Order {
+    count: u64,
+    pub stride: u64,
+}
+
+impl Order {
+    /// The count is below 2³², so that no product overflows.
+    pub fn new(count: u64, random: &mut fastrand::Rng) -> Self {
+        fn common_divisor(a: u64, b: u64) -> u64 {
+            if b == 0 { a } else { common_divisor(b, a % b) }
+        }
+        // Long enough that the positions of one game, if they lie together, seldom share a batch.
+        let mut strides = random.u64(count / 8..=count / 2)..;
+        let stride = strides.find(|&stride| common_divisor(stride, count) == 1).unwrap_or(1);
+        Self { count, stride }
+    }
+
+    fn at(&self, place: usize) -> usize {
+        (place as u64 * self.stride % self.count) as usize
+    }
+}
