@@ -73,11 +73,8 @@ impl Arguments {
                 Ok(Entry::Game(pgn)) => analyst.analyse_game(number, &pgn)?,
                 Ok(Entry::Position(epd)) => analyst.analyse_position(number, epd)?,
                 Err(error) => {
-                    display::complain(&error);
                     status = ExitCode::FAILURE;
-                    if self.json {
-                        writeln!(io::stdout(), "{}", json!({ "error": error.cause() }))?;
-                    }
+                    display::refuse(&error, error.cause(), self.json)?;
                 }
             }
         }

@@ -1,9 +1,13 @@
 //! Boards, scores and errors for a person to read. Colour appears only on a terminal.
 
-use std::{fmt::Display, io::Write};
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
 
 use console::{Style, style};
 use gerenuk_chess::{Color, Move, Piece, Position, Square};
+use gerenuk_coach::{Label, Verdict};
 use gerenuk_eval::{Model, Score};
 
 /// The width of every line of a [`board`].
@@ -59,6 +63,21 @@ pub fn score(model: &Model, score: Score, turn: Color) -> String {
     }
 }
 
+/// A move with its sign, the score before and after it, and its caption.
+pub fn verdict(verdict: &Verdict) -> String {
+    let (position, label) = (verdict.position(), verdict.label);
+    let ink = match label {
+        Label::Blunder => Style::new().red(),
+        Label::Mistake => Style::new().magenta(),
+        Label::Inaccuracy => Style::new().yellow(),
+        _ => Style::new().green(),
+    };
+    let mv = position.san_line(&[verdict.mv]) + label.glyph().map_or("", |(sign, _)| sign);
+    let [best, worth] = [verdict.best_worth, verdict.worth].map(|it| it.for_white(position.turn()));
+    let scores = if best == worth { worth.to_string() } else { format!("{best} to {worth}") };
+    format!("{} ({label}, {scores})  {}", ink.bold().apply_to(mv), verdict.explanation.caption())
+}
+
 /// Text from a file, less the codes that would command a terminal.
 pub fn harmless(text: &str) -> String {
     text.replace(
@@ -69,5 +88,15 @@ pub fn harmless(text: &str) -> String {
 
 pub fn complain(cause: &dyn Display) {
     let label = style("error:").for_stderr().red().bold();
-    let _ = writeln!(std::io::stderr(), "{label} {}", harmless(&cause.to_string()));
+    let _ = writeln!(io::stderr(), "{label} {}", harmless(&cause.to_string()));
+}
+
+/// Reports one broken entry among many. In JSON it keeps its place, as `{"error"}`.
+pub fn refuse(error: &dyn Display, cause: &str, as_json: bool) -> io::Result<()> {
+    complain(error);
+    if as_json {
+        writeln!(io::stdout(), "{}", serde_json::json!({ "error": cause }))
+    } else {
+        Ok(())
+    }
 }

@@ -2,11 +2,15 @@
 
 mod analyse;
 mod display;
+mod explain;
 mod foreign;
 mod memory;
 mod pgn;
 mod play;
 mod polyglot;
+mod practise;
+mod prompt;
+mod review;
 mod syzygy;
 mod thinking;
 mod uci;
@@ -31,7 +35,8 @@ const MAX_FEN_BYTES: u64 = 4096;
 #[command(
     version,
     after_help = "Examples:
-  gerenuk play
+  gerenuk play --level 3
+  gerenuk review game.pgn
   gerenuk analyse games.pgn --time 0.5
   gerenuk help analyse"
 )]
@@ -45,6 +50,10 @@ enum Command {
     #[command(alias = "analyze")]
     Analyse(analyse::Arguments),
     Play(Box<play::Arguments>),
+    Explain(explain::Arguments),
+    Review(review::Arguments),
+    #[command(alias = "practice")]
+    Practise(practise::Arguments),
     Pgn(pgn::Arguments),
     /// Check a FEN, and print it in its normal form
     #[command(after_help = "Example:\n  gerenuk fen '4k3/8/8/8/8/8/8/R3K3 w KQ'")]
@@ -98,6 +107,9 @@ fn run(command: Option<Command>) -> Result<ExitCode> {
     match command {
         None => uci::converse(),
         Some(Command::Analyse(command)) => return command.run(),
+        Some(Command::Explain(command)) => return command.run(),
+        Some(Command::Review(command)) => return command.run(),
+        Some(Command::Practise(command)) => return command.run(),
         Some(Command::Pgn(command)) => return command.run(),
         Some(Command::Play(command)) => command.run()?,
         Some(Command::Fen { text }) => {

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, BufWriter, IsTerminal, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
@@ -42,10 +42,7 @@ impl Arguments {
         };
         let mut draft = Draft::new(path)?;
         let tally = self.convert(entries, &mut draft, false)?;
-        let is_input = path
-            .canonicalize()
-            .is_ok_and(|path| self.file.canonicalize().is_ok_and(|input| input == path));
-        if tally.broken > 0 && (is_input || tally.sound == 0) {
+        if tally.broken > 0 && (is_same_file(path, &self.file) || tally.sound == 0) {
             bail!("{} is left as it was, so that nothing is lost", path.display());
         }
         draft.save()?;
@@ -93,8 +90,12 @@ impl Tally {
     }
 }
 
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
 /// A position becomes a game with no moves, and its operations a comment.
-fn as_game(entry: Entry) -> Pgn {
+pub fn as_game(entry: Entry) -> Pgn {
     match entry {
         Entry::Game(pgn) => pgn,
         Entry::Position(epd) => {
@@ -109,10 +110,12 @@ fn as_game(entry: Entry) -> Pgn {
     }
 }
 
+pub fn tags(pgn: &Pgn) -> Map<String, Value> {
+    pgn.tags.iter().map(|(name, value)| (name.clone(), json!(value))).collect()
+}
+
 fn summary(pgn: &Pgn) -> Value {
-    let tags: Map<_, _> =
-        pgn.tags.iter().map(|(name, value)| (name.clone(), json!(value))).collect();
     let plies = &pgn.main_line.plies;
     let end = plies.iter().fold(pgn.start.clone(), |position, ply| ply.after(&position));
-    json!({ "tags": tags, "plies": plies.len(), "fen": end.fen() })
+    json!({ "tags": tags(pgn), "plies": plies.len(), "fen": end.fen() })
 }

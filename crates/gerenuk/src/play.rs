@@ -1,23 +1,25 @@
 //! `gerenuk play`.
 
 use std::{
-    io::{self, BufRead, IsTerminal, Read, Write},
+    io,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Result, ensure};
-use gerenuk_chess::{Color, Game, Move, Outcome, Position, pgn::Pgn};
-use gerenuk_coach::{Book, Opening, StandardBook};
+use clap::value_parser;
+use gerenuk_chess::{Color, Game, Outcome, Position, pgn::Pgn};
+use gerenuk_coach::{Book, Coach, Level, Opening, StandardBook};
 use gerenuk_files::Draft;
+use gerenuk_search::Unattended;
 
 use crate::{
     display,
     polyglot::Polyglot,
+    prompt::{self, ask, say},
     thinking::{Settings, Thinker},
 };
 
 const MAX_RECORD_BYTES: u64 = 64 << 20;
-const MAX_LINE_BYTES: u64 = 1024;
 const HELP: &str =
     "Type a move, such as Nf3, g1f3 or O-O, or one of: undo, hint, moves, board, resign, quit.";
 
@@ -27,11 +29,17 @@ const HELP: &str =
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gerenuk play
-  gerenuk play --colour black --depth 2 --pgn mine.pgn")]
+  gerenuk play --colour black --level 2 --pgn mine.pgn")]
 pub struct Arguments {
     /// Your side
     #[arg(long, alias = "color", value_enum, default_value_t = Side::White)]
     colour: Side,
+    /// The opponent, from 1 for a beginner to 9 for the plain engine
+    #[arg(long, default_value_t = 9, value_parser = value_parser!(u8).range(1..=9))]
+    level: u8,
+    /// In place of a level, the rating of the people to imitate, from 600 to 3000
+    #[arg(long, conflicts_with = "level", value_parser = value_parser!(u16).range(600..=3000))]
+    elo: Option<u16>,
     /// Begin from this position
     #[arg(long)]
     fen: Option<Position>,
@@ -60,9 +68,11 @@ enum Side {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
+        let level = Level::new(self.elo.unwrap_or(Level::PRESETS[usize::from(self.level) - 1]));
         let book: Option<Box<dyn Book>> = match &self.book {
             Some(path) => Some(Box::new(Polyglot::open(path)?)),
-            None if self.no_book => None,
+            // A softer level opens as people of its rating do.
+            None if self.no_book || !level.is_top() => None,
             None => Some(Box::new(StandardBook)),
         };
         let shuffled = self.chess960.then(|| Position::chess960((crate::random() % 960) as u16));
@@ -73,6 +83,7 @@ impl Arguments {
                 Side::Black => Color::Black,
                 Side::Random => Color::ALL[crate::random() as usize % 2],
             },
+            level,
             has_resigned: false,
             opening: None,
             thinker: self.settings.thinker(1)?,
@@ -86,10 +97,6 @@ impl Arguments {
         }
         Ok(())
     }
-}
-
-fn say(text: &str) -> io::Result<()> {
-    writeln!(io::stdout(), "{text}")
 }
 
 /// The file of games. The current one stands at its end, and is rewritten as it grows.
@@ -140,6 +147,7 @@ impl Record {
 struct Table {
     game: Game,
     human: Color,
+    level: Level,
     has_resigned: bool,
     /// The last one that was announced.
     opening: Option<Opening>,
@@ -160,8 +168,9 @@ impl Table {
                     .book
                     .as_ref()
                     .and_then(|book| book.pick(self.game.position(), crate::random()));
-                let mv =
-                    from_book.or_else(|| self.best_move()).expect("a game that goes on has a move");
+                let mv = from_book
+                    .or_else(|| self.thinker.choose(&self.game, self.level))
+                    .expect("a game that goes on has a move");
                 say(&format!("Gerenuk plays {}", self.game.position().san_line(&[mv])))?;
                 self.game.play(mv);
             } else if !self.take_turn()? {
@@ -178,10 +187,6 @@ impl Table {
             Some(outcome @ Outcome::Win(_)) => format!("{outcome}: Gerenuk wins by {cause}."),
             _ => format!("{}: a draw by {cause}.", Outcome::Draw),
         })?)
-    }
-
-    fn best_move(&mut self) -> Option<Move> {
-        self.thinker.think(&self.game, &|_, _| ()).best_move()
     }
 
     /// Asks until the game has changed. Returns `false` if the player leaves.
@@ -211,10 +216,7 @@ impl Table {
                         continue;
                     }
                     Err(Err(error)) => {
-                        say(&format!(
-                            "That is an {}. Type moves for the legal ones, or help.",
-                            display::harmless(&error.to_string())
-                        ))?;
+                        prompt::correct(&error, "Type moves for the legal ones, or help.")?;
                         continue;
                     }
                 },
@@ -229,7 +231,10 @@ impl Table {
         Some(match command {
             "" | "help" | "?" => HELP.into(),
             "undo" | "back" | "takeback" => "You have no move to take back.".into(),
-            "hint" => format!("Gerenuk would play {}.", position.san(self.best_move()?)),
+            "hint" => {
+                let best = Coach::default().suggest(&self.game, &Unattended)?;
+                format!("Gerenuk would play {}. {}", position.san(best.line()[0]), best.caption())
+            }
             "board" => format!("{}\n{}", self.board(), position.fen()),
             "moves" => {
                 let mut moves: Vec<_> =
@@ -274,17 +279,4 @@ fn last_opening(game: &Game) -> Option<Opening> {
         opening = Opening::of(&position).or(opening);
     }
     opening
-}
-
-/// `None` at the end of the input.
-fn ask(prompt: &str) -> io::Result<Option<String>> {
-    write!(io::stdout(), "{prompt}")?;
-    io::stdout().flush()?;
-    let mut bytes = Vec::new();
-    io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)?;
-    // A terminal has ended the prompt's line already, by showing what was typed.
-    if bytes.is_empty() || !io::stdin().is_terminal() {
-        say("")?;
-    }
-    Ok((!bytes.is_empty()).then(|| String::from_utf8_lossy(&bytes).trim().into()))
 }

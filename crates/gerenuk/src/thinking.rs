@@ -9,7 +9,8 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::value_parser;
-use gerenuk_chess::Game;
+use gerenuk_chess::{Game, Move};
+use gerenuk_coach::{Level, Player};
 use gerenuk_eval::{
     Model,
     nnue::{Network, Parameters},
@@ -91,11 +92,29 @@ impl Thinker {
     pub fn think(&mut self, game: &Game, watch: &(dyn Fn(Progress, Duration) + Sync)) -> Choice {
         let choice =
             self.engine.search(game, &self.limits, &Watched { start: Instant::now(), watch });
+        self.pass_on_complaints();
+        choice
+    }
+
+    pub fn choose(&mut self, game: &Game, level: Level) -> Option<Move> {
+        let host = &Watched { start: Instant::now(), watch: &|_, _| () };
+        let choice = Player::default().choose(
+            level,
+            crate::random(),
+            &mut self.engine,
+            game,
+            &self.limits,
+            host,
+        );
+        self.pass_on_complaints();
+        choice.best_move()
+    }
+
+    fn pass_on_complaints(&self) {
         for complaint in self.engine.tablebases().iter().flat_map(|tables| tables.take_complaints())
         {
             display::complain(&complaint);
         }
-        choice
     }
 }
 

@@ -211,3 +211,75 @@ fn missing_and_damaged_tables_are_named_and_play_goes_on() {
 fn completions_name_the_commands() {
     assert!(here(&["completions", "bash"], "").output.contains("analyse"));
 }
+
+const SCHOLARS: &str = "[White \"Ada\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qe2 {oh} *\n\n";
+
+#[test]
+fn explain_answers_each_line_and_goes_on_after_a_bad_one() {
+    let fork = "r3k3/8/8/3N4/8/8/7P/4K3 w";
+    let input = format!(
+        "{fork}\r\n\n{fork} moves e1e8\n{fork} moves d5c7 e8d7 c7a8\n{MATE_IN_ONE} moves a1a8\nk7/8/1Q6/8/8/8/8/K7 b"
+    );
+    let ran = here(&["explain", "--json"], &input);
+    let [searched, broken, given, mate, over] = &objects(&ran)[..] else {
+        panic!("{}", ran.output)
+    };
+    assert_eq!(
+        (ran.status, &searched["move"], &given["motifs"]),
+        (1, &json!("d5c7"), &json!(["fork"]))
+    );
+    assert!(broken["error"].as_str().unwrap().starts_with("line 3: ply 1: illegal"), "{broken}");
+    assert_eq!(
+        given["marks"],
+        json!([{ "motif": "fork", "ply": 0, "squares": ["c7", "e8", "a8"] }])
+    );
+    assert_eq!(mate["motifs"], json!(["mate", "backRankMate"]));
+    assert_eq!(over["caption"], "The game is over by stalemate.");
+    let why = here(&["explain", "startpos", "moves", "f3", "e5", "--why-not", "g4"], "").output;
+    assert!(why.contains("Allows Qh4#") && why.contains("Line: 2. g4 Qh4#"), "{why}");
+}
+
+#[test]
+fn review_reports_annotates_and_makes_exercises_to_practise() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &[&str], input: &str| run(folder.path(), arguments, input);
+    let report = run(
+        &["review", "-", "--player", "ada", "--exercises", "x.epd", "--pgn", "x.pgn"],
+        SCHOLARS,
+    );
+    for part in ["Accuracy", "4. Qe2?? (blunder", "Ada: 1 game", "Mate"] {
+        assert!(report.output.contains(part), "{part} in {}", report.output);
+    }
+    assert!(fs::read_to_string(folder.path().join("x.pgn")).unwrap().contains("{oh}"));
+    let drill = run(&["practise", "x.epd"], "Qxe5+\nzz\nqf7\n").output;
+    for part in ["Allows Nxe5", "Try again", "Right. Gives checkmate.", "solved 0 of 1"] {
+        assert!(drill.contains(part), "{part} in {drill}");
+    }
+    let stranger = run(&["review", "-", "--player", "Bo"], SCHOLARS);
+    assert_eq!(
+        (stranger.status, &*stranger.errors),
+        (1, "error: no game has a player named \"Bo\"\n")
+    );
+}
+
+#[test]
+fn review_gives_the_same_json_on_any_threads_and_never_drops_a_broken_game_from_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!("{SCHOLARS}1. e4 e4 *\n\n{SCHOLARS}");
+    fs::write(folder.path().join("g.pgn"), &text).unwrap();
+    let [one, two] = ["1", "2"].map(|threads| {
+        run(
+            folder.path(),
+            &["review", "g.pgn", "--json", "--threads", threads, "--pgn", "g.pgn"],
+            "",
+        )
+    });
+    assert_eq!((one.status, &one.output), (1, &two.output));
+    let [first, broken, last] = &objects(&one)[..] else { panic!("{}", one.output) };
+    assert!(first == last && broken["error"].is_string() && first["accuracy"]["white"].is_number());
+    assert_eq!(
+        (&first["moves"][6]["best"], &first["moves"][6]["label"]),
+        (&json!("h5f7"), &json!("blunder"))
+    );
+    assert_eq!(fs::read_to_string(folder.path().join("g.pgn")).unwrap(), text);
+}

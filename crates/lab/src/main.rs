@@ -4,6 +4,7 @@ mod device;
 mod duel;
 mod evolve;
 mod fit_wdl;
+mod imitate;
 mod matches;
 mod models;
 mod progress;
@@ -37,6 +38,7 @@ enum Command {
     Train(train::Arguments),
     Evolve(evolve::Arguments),
     FitWdl(fit_wdl::Arguments),
+    Imitate(imitate::Arguments),
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
@@ -50,6 +52,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Train(command) => command.run(),
         Command::Evolve(command) => command.run(),
         Command::FitWdl(command) => command.run(),
+        Command::Imitate(command) => command.run(),
     })
 }
 

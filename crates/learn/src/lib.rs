@@ -8,6 +8,7 @@
 mod adam;
 mod calibrate;
 mod dataset;
+mod imitate;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod play;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
@@ -22,6 +23,7 @@ mod tune;
 
 pub use calibrate::fit_wdl;
 pub use dataset::{Dataset, find_shards};
+pub use imitate::{HumanGames, Imitation};
 pub use play::duel;
 pub use selfplay::SelfPlay;
 pub use shard::{Record, Shard};

@@ -44,7 +44,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
 
     fn report(&self) {
         self.team.publish(self.thread, self.nodes);
-        self.team.report(&|| self.root_moves.lines(self.line_count()));
+        self.team.report(&|| self.root_moves.lines(self.line_count()), self.cutoffs);
     }
 
     fn run_pass(&mut self, position: &Position) -> Searched<()> {

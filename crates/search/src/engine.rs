@@ -103,7 +103,7 @@ impl Engine {
         if game.position().legal_move_count() == 0 {
             let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
             let line = Line::unsearched(Vec::new(), score);
-            team.report(&|| vec![line.clone()]);
+            team.report(&|| vec![line.clone()], Cutoffs::default());
             return Choice { line, nodes: 0, cutoffs: Cutoffs::default() };
         }
 
@@ -132,7 +132,7 @@ impl Engine {
         }
         has_news &= lines[0].depth > 0;
         if has_news {
-            team.report(&|| lines.clone());
+            team.report(&|| lines.clone(), leaders.cutoffs);
         }
         Choice { line: lines.swap_remove(0), nodes: team.nodes(), cutoffs }
     }

@@ -64,6 +64,8 @@ pub struct Progress {
     pub tablebase_hits: u64,
     /// Thousandths of the hash table that this search has written.
     pub hash_permille: u32,
+    /// How well the leading thread has ordered its moves.
+    pub cutoffs: Cutoffs,
 }
 
 /// What a search concluded.

@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::{
-    Host, Limits, Line, Progress,
+    Cutoffs, Host, Limits, Line, Progress,
     searcher::{Searched, Stopped},
     table,
     tablebases::Guide,
@@ -100,12 +100,13 @@ impl<'a> Team<'a> {
         self.counts.iter().map(|counts| counts.nodes.load(Relaxed)).sum()
     }
 
-    pub fn report(&self, lines: &dyn Fn() -> Vec<Line>) {
+    pub fn report(&self, lines: &dyn Fn() -> Vec<Line>, cutoffs: Cutoffs) {
         self.host.report(&|| Progress {
             lines: lines(),
             nodes: self.nodes(),
             tablebase_hits: self.tablebase_hits(),
             hash_permille: self.table.permille_used(),
+            cutoffs,
         });
     }
 }

@@ -15,7 +15,7 @@ pub struct Go {
     pub limits: Limits,
     pub is_infinite: bool,
     pub is_ponder: bool,
-    /// Whether it asks a question that a book move would not answer.
+    /// Whether it asks a question that a book's or a level's move would not answer.
     pub is_analysis: bool,
     pub perft: Option<u32>,
     /// What was left out, and why. The search goes ahead, since the interface waits for a move.

@@ -42,7 +42,7 @@ pub trait Frontend: Sync {
         Ok(())
     }
 
-    /// A random number, for the choice among book moves.
+    /// A random number, for the choice among book moves and a level's moves.
     fn random(&self) -> u64 {
         0
     }

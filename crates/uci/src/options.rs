@@ -3,6 +3,7 @@
 use std::{ops::RangeInclusive, time::Duration};
 
 use gerenuk_chess::{MAX_MOVES, Variant};
+use gerenuk_coach::Level;
 use gerenuk_search::Engine;
 
 const HASH_MEGABYTES: Spin =
@@ -10,6 +11,9 @@ const HASH_MEGABYTES: Spin =
 const THREADS: Spin = Spin { default: 1, range: 1..=1024 };
 const LINES: Spin = Spin { default: 1, range: 1..=MAX_MOVES as i64 };
 const MOVE_OVERHEAD_MILLISECONDS: Spin = Spin { default: 30, range: 0..=5000 };
+const RATING: Spin =
+    Spin { default: 1500, range: *Level::RATINGS.start() as i64..=*Level::RATINGS.end() as i64 };
+const VARIETY: Spin = Spin { default: Level::DEFAULT_VARIETY as i64, range: 0..=100 };
 const EMPTY: &str = "<empty>";
 
 /// An option with a valid value.
@@ -28,6 +32,9 @@ pub enum Setting {
     OwnBook(bool),
     /// `None` for the built-in book.
     BookFile(Option<String>),
+    LimitStrength(bool),
+    Rating(u16),
+    Variety(u8),
     /// The session has nothing to do about it.
     Nothing,
 }
@@ -40,6 +47,9 @@ pub struct Preferences {
     pub shows_wdl: bool,
     pub uses_network: bool,
     pub uses_book: bool,
+    pub limits_strength: bool,
+    pub rating: u16,
+    pub variety: u8,
 }
 
 impl Default for Preferences {
@@ -51,6 +61,9 @@ impl Default for Preferences {
             shows_wdl: false,
             uses_network: true,
             uses_book: false,
+            limits_strength: false,
+            rating: RATING.default as u16,
+            variety: Level::DEFAULT_VARIETY,
         }
     }
 }
@@ -88,6 +101,9 @@ pub fn announcements() -> Vec<String> {
         ("SyzygyPath", format!("string default {EMPTY}")),
         ("OwnBook", "check default false".into()),
         ("BookFile", format!("string default {EMPTY}")),
+        ("UCI_LimitStrength", "check default false".into()),
+        ("UCI_Elo", RATING.describe()),
+        ("Variety", VARIETY.describe()),
     ];
     let options = options.into_iter();
     #[cfg(feature = "tuning")]
@@ -120,6 +136,9 @@ impl Setting {
             "syzygypath" => Ok(Self::SyzygyPath(read_path(value))),
             "ownbook" => check().map(Self::OwnBook),
             "bookfile" => Ok(Self::BookFile(read_path(value))),
+            "uci_limitstrength" => check().map(Self::LimitStrength),
+            "uci_elo" => RATING.read(value).map(|rating| Self::Rating(rating as u16)),
+            "variety" => VARIETY.read(value).map(|variety| Self::Variety(variety as u8)),
             "evaluator" => either("nnue", "classical").map(Self::UseNetwork),
             _ => tune(&key, value).ok_or_else(|| format!("there is no option named {name:?}"))?,
         };

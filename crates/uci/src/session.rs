@@ -3,7 +3,7 @@
 use std::{ops::ControlFlow, sync::Arc};
 
 use gerenuk_chess::{Game, Position};
-use gerenuk_coach::{Book, Opening, StandardBook};
+use gerenuk_coach::{Book, Level, Opening, Player, StandardBook};
 use gerenuk_eval::{
     Model,
     nnue::{Network, Parameters},
@@ -40,6 +40,7 @@ pub struct Session {
     /// The built-in network, or that of `EvalFile`.
     network: Model,
     book: Box<dyn Book + Send>,
+    player: Player,
 }
 
 impl Default for Session {
@@ -50,6 +51,7 @@ impl Default for Session {
             preferences: Preferences::default(),
             network: Model::nnue(),
             book: Box::new(StandardBook),
+            player: Player::default(),
         }
     }
 }
@@ -157,6 +159,9 @@ impl Session {
                         .send("info string the book is loaded, and is used while OwnBook is true");
                 }
             }
+            Setting::LimitStrength(limits) => self.preferences.limits_strength = limits,
+            Setting::Rating(rating) => self.preferences.rating = rating,
+            Setting::Variety(variety) => self.preferences.variety = variety,
             Setting::Nothing => {}
         }
         Ok(())
@@ -194,13 +199,19 @@ impl Session {
         frontend.begin_search();
         let model = self.engine.model().clone();
         let reporter = Reporter { frontend, go: &go, preferences, position, model };
-        let wants_book = preferences.uses_book && preferences.lines == 1 && !go.is_analysis;
+        let is_play = preferences.lines == 1 && !go.is_analysis;
+        let wants_book = preferences.uses_book && is_play;
         let choice = match wants_book.then(|| self.book.pick(position, frontend.random())).flatten()
         {
             Some(mv) => {
                 let name = Opening::of(&position.after(mv)).map(|opening| format!(": {opening}"));
                 frontend.send(&format!("info string book move{}", name.unwrap_or_default()));
                 Choice::unsearched(mv)
+            }
+            None if preferences.limits_strength && is_play => {
+                let level = Level::new(preferences.rating).with_variety(preferences.variety);
+                let (engine, seed) = (&mut self.engine, frontend.random());
+                self.player.choose(level, seed, engine, &self.game, &go.limits, &reporter)
             }
             None => self.engine.search(
                 &self.game,
