@@ -56,15 +56,51 @@ jobs:
           name: ${{ matrix.name }}
           path: packed/*
 
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - name: Build
+        run: |
+          rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown
+          rustup default stable
+          cargo xtask dist
+          mkdir packed site
+          (cd dist && zip -r ../packed/gerenuk-dist.zip .)
+          cp dist/gerenuk.html packed
+          cp dist/gerenuk.html site/index.html
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: packed/*
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: site
+
+  pages:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: web
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4
+
   publish:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: build
+    needs: [build, web]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: "{linux-*,macos-*,windows-*,web}"
           path: packed
           merge-multiple: true
       - name: Publish the release

@@ -3,6 +3,7 @@
 mod bench;
 mod engine;
 mod perft;
+mod web;
 
 use std::{
     path::{Path, PathBuf},
@@ -15,9 +16,11 @@ use clap::Parser;
 /// The tasks of development.
 #[derive(Parser)]
 enum Task {
-    /// Run every test of the workspace
+    /// Build the web page and gerenuk-uci.js, into dist/
+    Dist,
+    /// Run every test: those of the workspace, and then those of dist/ in browsers
     Test,
-    /// Check the format, and run clippy and rustdoc with no warning allowed
+    /// Check the format, and run clippy, rustdoc, ESLint and tsc with no warning allowed
     Lint,
     /// Check the release engine's `go perft` against EPD files with `;D1 20` counts
     Perft {
@@ -48,16 +51,21 @@ fn cargo(arguments: &str) -> Result<()> {
 /// Builds the release engine, and returns its path.
 fn release_engine() -> Result<PathBuf> {
     cargo("build --release --locked --package gerenuk")?;
-    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    Ok(workspace()
-        .join(target)
-        .join("release")
-        .join(format!("gerenuk{}", std::env::consts::EXE_SUFFIX)))
+    Ok(target_folder().join("release").join(format!("gerenuk{}", std::env::consts::EXE_SUFFIX)))
+}
+
+fn target_folder() -> PathBuf {
+    workspace().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Test => cargo("test --workspace --locked --no-fail-fast"),
+        Task::Dist => web::dist(),
+        Task::Test => {
+            cargo("test --workspace --locked --no-fail-fast")?;
+            web::dist()?;
+            web::script("test")
+        }
         Task::Lint => [
             "fmt --all --check",
             "clippy --workspace --all-targets --locked -- -D warnings",
@@ -67,7 +75,9 @@ fn main() -> Result<()> {
             "doc --workspace --lib --no-deps --locked",
         ]
         .into_iter()
-        .try_for_each(cargo),
+        .try_for_each(cargo)
+        .and_then(|()| web::lint_module())
+        .and_then(|()| web::script("lint")),
         Task::Perft { suites, most } => perft::check(&release_engine()?, &suites, most),
         Task::Bench(arguments) => arguments.run(&release_engine()?),
     }

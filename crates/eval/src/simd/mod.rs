@@ -7,6 +7,8 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -15,6 +17,8 @@ use bytemuck::{Pod, Zeroable};
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon;
 pub use portable::Portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub use wasm::Simd128;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx512};
 
@@ -70,6 +74,9 @@ pub enum Simd {
     /// See [`Neon`].
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    /// See [`Simd128`].
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128(Simd128),
     /// See [`Portable`].
     Portable(Portable),
 }
@@ -84,6 +91,8 @@ impl Simd {
             Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             Neon::detect().map(Self::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Some(Self::Simd128(Simd128)),
             Some(Self::Portable(Portable)),
         ];
         candidates.into_iter().flatten()
@@ -103,6 +112,8 @@ impl Simd {
             Self::Avx2(_) => "AVX2",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "NEON",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128(_) => "simd128",
             Self::Portable(_) => "portable",
         }
     }
@@ -119,6 +130,8 @@ macro_rules! dispatch {
             $crate::simd::Simd::Avx2($cpu) => $crate::compiled_for!($cpu, $work),
             #[cfg(target_arch = "aarch64")]
             $crate::simd::Simd::Neon($cpu) => $crate::compiled_for!($cpu, $work),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::simd::Simd::Simd128($cpu) => $crate::compiled_for!($cpu, $work),
             $crate::simd::Simd::Portable($cpu) => $crate::compiled_for!($cpu, $work),
         }
     };

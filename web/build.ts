@@ -1,0 +1,59 @@
+/** Builds `dist/` from the WebAssembly module whose path is the argument. */
+
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
+
+const DIST = new URL('../dist/', import.meta.url);
+const NOTICE = 'Gerenuk, GPL-3.0-or-later. Its source code says how to build this file.';
+
+function bundle(entry: string, constants: Record<string, string> = {}): string {
+  const define = Object.entries(constants).map(([name, text]) => [name, JSON.stringify(text)]);
+  const { outputFiles } = buildSync({
+    entryPoints: [entry],
+    define: Object.fromEntries(define),
+    target: ['chrome103', 'firefox115', 'safari16.4'],
+    bundle: true,
+    minify: true,
+    write: false,
+  });
+  return outputFiles.map((file) => file.text).join('');
+}
+
+function page(packed: string): string {
+  const script = bundle('page/src/main.tsx', { WORKER_SOURCE: bundle('shared/src/worker.ts') });
+  const style = bundle('page/src/style/index.css');
+  const hash = (text: string): string =>
+    `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hash(script)} 'wasm-unsafe-eval'`,
+    `style-src ${hash(style)}`,
+    'worker-src blob:',
+    'img-src data:',
+    'connect-src https://lichess.org https://api.chess.com',
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  const icon = `data:image/svg+xml,${encodeURIComponent(readFileSync('page/icon.svg', 'utf8'))}`;
+  const parts: Record<string, string> = { notice: NOTICE, policy: policy.join('; '), icon, packed };
+  parts.style = `<style>${style}</style>`;
+  parts.script = `<script>${script}</script>`;
+  const template = readFileSync('page/index.html', 'utf8');
+  return template.replace(
+    /(?:<!-- )?\{\{(style|script)\}\} -->|\{\{(\w+)\}\}/g,
+    (_, a, b) => parts[a ?? b] ?? '',
+  );
+}
+
+function write(name: string, text: string, mode = 0o644): void {
+  writeFileSync(new URL(name, DIST), text, { mode });
+  console.log(`dist/${name}: ${(Buffer.byteLength(text) / 1e6).toFixed(2)} MB`);
+}
+
+const packed = gzipSync(readFileSync(process.argv[2] ?? ''), { level: 9 }).toString('base64');
+mkdirSync(DIST, { recursive: true });
+write('gerenuk.html', page(packed));
+const uci = bundle('uci/src/main.ts', { PACKED_WASM: packed });
+write('gerenuk-uci.js', `#!/usr/bin/env node\n// ${NOTICE}\n${uci}`, 0o755);
