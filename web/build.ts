@@ -1,7 +1,7 @@
 /** Builds `dist/` from the WebAssembly module whose path is the argument. */
 
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 
@@ -32,7 +32,8 @@ function page(packed: string): string {
     `style-src ${hash(style)}`,
     'worker-src blob:',
     'img-src data:',
-    'connect-src https://lichess.org https://api.chess.com',
+    // Imports, and whichever sync server the user names.
+    'connect-src https: http://localhost:* http://127.0.0.1:*',
     "base-uri 'none'",
     "form-action 'none'",
   ];
@@ -47,13 +48,43 @@ function page(packed: string): string {
   );
 }
 
+function extension(module: string): void {
+  const folder = new URL('extension/', DIST);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  const save = (name: string, text: string): void => writeFileSync(new URL(name, folder), text);
+  const entries = {
+    'background.js': 'extension/src/background/main.ts',
+    'content.js': 'extension/src/content/main.ts',
+    'host.js': 'extension/src/host/main.ts',
+    'page.js': 'extension/src/pages/page.ts',
+    'popup.js': 'extension/src/pages/popup.tsx',
+    'worker.js': 'shared/src/worker.ts',
+    'style.css': 'page/src/style/index.css',
+  };
+  for (const [name, entry] of Object.entries(entries)) save(name, bundle(entry));
+  const template = readFileSync('extension/document.html', 'utf8');
+  for (const name of ['host', 'page', 'popup'])
+    save(`${name}.html`, template.replace('{{name}}', name));
+  const copies = {
+    'gerenuk.wasm': module,
+    'manifest.json': 'extension/manifest.json',
+    'icon.png': 'extension/icon.png',
+    LICENSE: '../LICENSE',
+  };
+  for (const [name, source] of Object.entries(copies)) copyFileSync(source, new URL(name, folder));
+  console.log('dist/extension/');
+}
+
 function write(name: string, text: string, mode = 0o644): void {
   writeFileSync(new URL(name, DIST), text, { mode });
   console.log(`dist/${name}: ${(Buffer.byteLength(text) / 1e6).toFixed(2)} MB`);
 }
 
-const packed = gzipSync(readFileSync(process.argv[2] ?? ''), { level: 9 }).toString('base64');
+const module = process.argv[2] ?? '';
+const packed = gzipSync(readFileSync(module), { level: 9 }).toString('base64');
 mkdirSync(DIST, { recursive: true });
 write('gerenuk.html', page(packed));
 const uci = bundle('uci/src/main.ts', { PACKED_WASM: packed });
 write('gerenuk-uci.js', `#!/usr/bin/env node\n// ${NOTICE}\n${uci}`, 0o755);
+extension(module);

@@ -26,19 +26,15 @@ pub fn read(text: &str) -> Answer {
     let is_board = |word: &str| word.matches('/').count() >= 3 && !word.contains("//");
     let is_position =
         !first_line.starts_with(['[', '{']) && first_line.split_whitespace().take(3).any(is_board);
-    let mut games = Reader::new(text.as_bytes());
     let pgn = if is_position {
         let position = read_fen(first_line)
             .or_else(|cause| first_line.parse().map(|epd: Epd| epd.position).or(Err(cause)));
         Pgn::new(&Game::new(position?), None)
     } else {
-        games
-            .next()
-            .ok_or("there is no game or position in this text")?
-            .map_err(|cause| cause.to_string())?
+        first_game(text)?
     };
     Ok(
-        json!({ "tree": Tree::new(&pgn), "id": identity(&pgn), "hasMore": !is_position && games.next().is_some() }),
+        json!({ "tree": Tree::new(&pgn), "hasMore": !is_position && Reader::new(text.as_bytes()).nth(1).is_some() }),
     )
 }
 
@@ -61,7 +57,13 @@ pub fn catalogue(text: &str, frontend: &dyn Frontend) -> Value {
     Value::Null
 }
 
-fn record(pgn: &Pgn) -> Value {
+pub fn first_game(text: &str) -> Result<Pgn, String> {
+    let first =
+        Reader::new(text.as_bytes()).next().ok_or("there is no game or position in this text")?;
+    first.map_err(|cause| cause.to_string())
+}
+
+pub fn record(pgn: &Pgn) -> Value {
     let tag = |name| pgn.tag(name).filter(|value| !value.chars().all(|c| "?. ".contains(c)));
     let named = || {
         let positions = pgn.main_line.plies.iter().take(NAMED_PLIES).scan(

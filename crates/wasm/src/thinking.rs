@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, time::Duration};
 
-use gerenuk_chess::{Game, Position, pgn::Reader};
+use gerenuk_chess::{Game, Position};
 use gerenuk_coach::{Book, Coach, Explanation, Level, Opening, Player, StandardBook, Worth};
 use gerenuk_eval::Model;
 use gerenuk_search::{Choice, Engine, Host, Limits, Line, Progress};
@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
+    records,
     request::{Answer, send_progress},
     rules::{Moves, describe_move},
 };
@@ -30,6 +31,9 @@ pub struct Search {
     rating: Option<u16>,
     #[serde(default)]
     book: bool,
+    /// Whether the caption of a softer level is wanted. Its move may be bad, so it has to be judged.
+    #[serde(default)]
+    judged: bool,
 }
 
 #[derive(Default)]
@@ -63,9 +67,17 @@ impl Thinker {
             self.player.choose(level, frontend.random(), engine, game, &limits, host)
         });
         let best = choice.best_move();
+        let explanation = best.and_then(|mv| match (level.is_top(), search.judged) {
+            (true, _) => Some(Explanation::of_best_line(game, &choice.line.moves)),
+            (false, true) => {
+                let unseen = &Watch { frontend, reported: None };
+                Some(self.coach.get_or_insert_default().judge(game, mv, unseen).explanation)
+            }
+            (false, false) => None,
+        });
         Ok(json!({
             "move": best.map(|mv| describe_move(game.position(), mv)),
-            "explanation": best.map(|_| Explanation::of_best_line(game, &choice.line.moves).to_json()),
+            "explanation": explanation.as_ref().map(Explanation::to_json),
             "isFromBook": from_book.is_some(),
             "opening": best.and_then(|mv| Opening::of(&game.position().after(mv))).map(Opening::to_json),
         }))
@@ -80,10 +92,7 @@ impl Thinker {
     }
 
     pub fn review(&mut self, text: &str, frontend: &dyn Frontend) -> Answer {
-        let mut pgn = Reader::new(text.as_bytes())
-            .next()
-            .ok_or("there is no game")?
-            .map_err(|cause| cause.to_string())?;
+        let mut pgn = records::first_game(text)?;
         let host = &Watch { frontend, reported: None };
         let review = self.coach.get_or_insert_default().review(&pgn, host, &mut |ply, verdict| {
             send_progress(frontend, json!({ "ply": ply, "verdict": verdict.to_json() }));

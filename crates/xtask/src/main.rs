@@ -16,7 +16,7 @@ use clap::Parser;
 /// The tasks of development.
 #[derive(Parser)]
 enum Task {
-    /// Build the web page and gerenuk-uci.js, into dist/
+    /// Build the web page, the extension and gerenuk-uci.js, into dist/
     Dist,
     /// Run every test: those of the workspace, and then those of dist/ in browsers
     Test,

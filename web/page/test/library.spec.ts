@@ -38,7 +38,7 @@ test('a full store is reported, and what it holds stays', async ({ page }) => {
   await page.getByLabel('Import a PGN file').setInputFiles(pgnFile(game('First')));
   await expect(tally(page)).toHaveText('1 game added.');
   await page.evaluate(() => {
-    IDBObjectStore.prototype.add = () => {
+    IDBObjectStore.prototype.put = () => {
       throw new DOMException('Full', 'QuotaExceededError');
     };
   });

@@ -98,12 +98,9 @@ export function storm(page: Page, view: 'play' | 'analyse', steps: number) {
           .find((it) => (it.ariaLabel ?? it.textContent) === name)
           ?.click();
       const placement = () => (find('.board').dataset.fen ?? '').split(' ');
+      const squares = () => placement()[0].replace(/\d/g, (gap) => '.'.repeat(Number(gap)));
       const manOn = (square: string) =>
-        placement()[0]
-          .split('/')
-          [8 - Number(square[1])].replace(/\d/g, (gap) => '.'.repeat(Number(gap)))[
-          square.charCodeAt(0) - 97
-        ];
+        squares()[9 * (8 - Number(square[1])) + square.charCodeAt(0) - 97];
       const [faults, seen] = [[] as string[], { paints: 0, boards: 0 }];
       let last = '';
       new MutationObserver(() => {

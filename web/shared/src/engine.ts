@@ -14,7 +14,9 @@ export interface Asker {
 }
 
 /** For the requests that take no time. It throws the module's message if one is refused. */
-export type Rules = <O extends 'position' | 'parseMove' | 'chess960' | 'terms' | 'write'>(
+export type Rules = <
+  O extends 'position' | 'parseMove' | 'chess960' | 'terms' | 'write' | 'summarise',
+>(
   op: O,
   request: RequestOf<O>,
 ) => ResultOf<O>;

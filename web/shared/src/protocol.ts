@@ -149,6 +149,8 @@ export interface SearchLimits {
   depth?: number;
   rating?: number;
   book?: boolean;
+  /** Asks for the caption of a softer level's move, which takes a second search. */
+  judged?: boolean;
 }
 
 interface Operation<Request, Result, Progress = never> {
@@ -162,8 +164,9 @@ export interface Operations {
   parseMove: Operation<{ game: Game; text: string }, Move>;
   chess960: Operation<{ number: number }, string>;
   terms: Operation<{ game: Game }, { topic: string; cp: number }[]>;
-  read: Operation<{ text: string }, { tree: Tree; id: string; hasMore: boolean }>;
+  read: Operation<{ text: string }, { tree: Tree; hasMore: boolean }>;
   write: Operation<{ tree: Tree }, string>;
+  summarise: Operation<{ text: string }, CataloguedGame>;
   catalogue: Operation<{ text: string }, null, { games: CataloguedGame[]; errors: string[] }>;
   search: Operation<{ game: Game } & SearchLimits, Choice, Pass>;
   judge: Operation<{ game: Game; uci: string }, Verdict>;

@@ -81,13 +81,18 @@ function byLines(bytes: Uint8Array): string {
 }
 
 export function download(name: string, games: string[]): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(
+  offer(
+    name,
     new Blob(
       games.map((pgn) => `${pgn}\n`),
       { type: 'application/x-chess-pgn' },
     ),
   );
+}
+
+export function offer(name: string, contents: Blob): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(contents);
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);

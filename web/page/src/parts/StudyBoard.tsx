@@ -140,11 +140,12 @@ export function StudyMoves({ study }: { study: Study }): JSX.Element {
 export function VerdictCard({ app }: { app: App }): JSX.Element {
   const { study } = app;
   const at = study.at.value;
-  const verdict = study.verdicts.value.get(at);
+  const verdict = study.verdict.value;
   const follow = ({ line, better }: Verdict, isBetter: boolean): void => {
     if (isBetter) study.back();
     study.follow((isBetter ? better : line.slice(1)) ?? []);
   };
+  if (study.prohibition.value) return <div class="card verdict">{study.prohibition}</div>;
   if (!verdict) {
     return (
       <div class="card verdict faint">

@@ -1,6 +1,6 @@
 /** The whole page's state, and which view is showing. */
 
-import { batch, signal } from '@preact/signals';
+import { batch, computed, signal, untracked } from '@preact/signals';
 import { messageOf } from '../../../shared/src/engine';
 import { Drill, type Exercise } from './drill';
 import { Imports } from './imports';
@@ -8,6 +8,7 @@ import { Match } from './match';
 import type { Services, Voice } from './services';
 import { Shelf } from './shelf';
 import { Study } from './study';
+import { Sync } from './sync';
 
 export const VIEWS = ['play', 'analyse', 'review', 'library', 'how'] as const;
 export type View = (typeof VIEWS)[number] | 'practise';
@@ -18,6 +19,8 @@ export class App implements Voice {
   readonly view = signal<View>('play');
   readonly announcement = signal('');
   readonly warning = signal('');
+  readonly lock = computed(() => this.services.overseer.lock());
+  readonly sync: Sync;
   readonly match: Match;
   readonly shelf: Shelf;
   readonly imports: Imports;
@@ -28,12 +31,18 @@ export class App implements Voice {
 
   constructor(readonly services: Services) {
     this.shelf = new Shelf(services, this);
+    this.sync = new Sync(services, this.shelf);
     this.imports = new Imports(this.shelf);
     this.match = new Match(services, this, (pgn) => void this.shelf.save(pgn));
     this.study = new Study(services, this, this.shelf);
     this.drill = new Drill(services, this);
     addEventListener('hashchange', () => this.followAddress());
     this.followAddress();
+    const follow = (state: { subscribe(react: () => void): void }, react: () => void): void =>
+      state.subscribe(() => untracked(react));
+    follow(this.lock, () => this.show(this.view.value));
+    follow(this.match.prohibition, () => this.match.reconsider());
+    follow(this.study.prohibition, () => this.study.reconsider());
   }
 
   announce(text: string): void {
@@ -47,8 +56,9 @@ export class App implements Voice {
   show(view: View): void {
     batch(() => {
       this.view.value = view;
-      this.match.setActive(view === 'play');
-      this.study.setMode(view === 'analyse' || view === 'review' ? view : null);
+      const active = this.lock.value ? null : view;
+      this.match.setActive(active === 'play');
+      this.study.setMode(active === 'analyse' || active === 'review' ? active : null);
     });
     if (view !== 'practise' && location.hash !== `#${view}` && (view !== 'play' || location.hash)) {
       location.hash = view;

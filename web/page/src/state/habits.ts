@@ -31,7 +31,7 @@ export function reviewedPlayers(entries: Entry[]): string[] {
   for (const { white, black, lessons } of entries) {
     for (const name of lessons ? [white, black] : []) counts.set(name, (counts.get(name) ?? 0) + 1);
   }
-  const people = [...counts].filter(([name]) => !name.startsWith('Gerenuk'));
+  const people = [...counts].filter(([name]) => !/^Gerenuk| computer$/.test(name));
   return people.sort((a, b) => b[1] - a[1]).map(([name]) => name);
 }
 

@@ -60,6 +60,9 @@ export class Match {
   readonly isHumansTurn = computed(
     () => !this.outcome.value && this.position.value.turn === this.sheet.value.human,
   );
+  readonly prohibition = computed(() =>
+    this.services.overseer.prohibition(this.position.value.fen),
+  );
   readonly evaluation = signal<Line | null>(null);
   readonly hint = signal<Explanation | null>(null);
   readonly thoughts = signal<Thoughts>({ passes: [] });
@@ -91,11 +94,15 @@ export class Match {
     this.think();
   }
 
+  reconsider(): void {
+    this.desk.reconfigure();
+    this.think();
+  }
+
   configure(change: Partial<Settings>): void {
     this.settings.value = { ...this.settings.value, ...change };
     this.remember();
-    this.desk.reconfigure();
-    this.think();
+    this.reconsider();
   }
 
   /** Throws if the FEN is no position. */
@@ -131,6 +138,7 @@ export class Match {
   }
 
   askForHint(): void {
+    if (this.prohibition.value) return;
     const request = { game: this.game.value, milliseconds: GLANCE_MILLISECONDS };
     this.desk.run('search', this.services.live, 'search', request, {
       progress: (pass) => (this.evaluation.value = pass.lines[0] ?? null),
@@ -198,7 +206,7 @@ export class Match {
   }
 
   private think(): void {
-    if (!this.isActive || this.outcome.value) return;
+    if (!this.isActive || this.outcome.value || this.prohibition.value) return;
     const [game, { rating, seconds, book }] = [this.game.value, this.settings.value];
     const evaluate = (pass: Pass): void => void (this.evaluation.value = pass.lines[0] ?? null);
     if (this.isHumansTurn.value) {

@@ -1,7 +1,23 @@
 import type { Asker, Rules } from '../../../shared/src/engine';
 
+/** What the extension adds. The first two read signals, so their changes can be followed. */
+export interface Overseer {
+  /** Why the whole page is locked, if it is. */
+  lock(): string | null;
+  /** Why this position gets no help, if it does not. */
+  prohibition(fen: string): string | null;
+  mayContact(server: URL): Promise<boolean>;
+}
+
+export const NO_OVERSEER: Overseer = {
+  lock: () => null,
+  prohibition: () => null,
+  mayContact: async () => true,
+};
+
 /** The ways to the module. Each engine has a thread, which starts when it is first asked. */
 export interface Services {
+  overseer: Overseer;
   rules: Rules;
   /** Searches the board that is showing. */
   live: Asker;

@@ -32,6 +32,8 @@ function storageFault(cause: unknown): Error {
 export class Shelf {
   /** `null` until they are read. */
   readonly entries = signal<Entry[] | null>(null);
+  /** Counts this page's own changes. */
+  readonly edits = signal(0);
   readonly fault = signal('');
   private library?: Promise<Library>;
 
@@ -51,9 +53,10 @@ export class Shelf {
   /** Says whether the game was saved. Reviewing a game leaves its stored text as it is. */
   async save(pgn: string, review?: Review): Promise<boolean> {
     try {
-      const game = await this.catalogue(pgn);
+      const game = await this.summarise(pgn);
       const entry = await this.use((library) => library.save(game, review, review !== undefined));
       this.entries.value &&= [...this.entries.value.filter(({ id }) => id !== entry.id), entry];
+      this.edits.value++;
       return true;
     } catch (cause) {
       this.voice.warn(messageOf(cause));
@@ -63,7 +66,7 @@ export class Shelf {
 
   async reviewOf(pgn: string): Promise<Review | undefined> {
     const find = async (library: Library): Promise<Review | undefined> =>
-      library.review((await this.catalogue(pgn)).summary.id);
+      library.review((await this.summarise(pgn)).summary.id);
     return this.use(find).catch(() => undefined);
   }
 
@@ -101,6 +104,7 @@ export class Shelf {
       );
     } finally {
       await writing;
+      this.edits.value++;
     }
     failed.signal.throwIfAborted();
   }
@@ -115,18 +119,16 @@ export class Shelf {
 
   async delete(id: string): Promise<void> {
     await this.use((library) => library.delete(id));
+    this.edits.value++;
     this.entries.value &&= this.entries.value.filter((entry) => entry.id !== id);
   }
 
-  private async catalogue(text: string): Promise<CataloguedGame> {
-    let game: CataloguedGame | undefined;
-    await this.services.clerk.ask(
-      'catalogue',
-      { text },
-      { progress: ({ games }) => (game ??= games[0]) },
-    );
-    if (!game) throw new Error('there is no game to save');
-    return game;
+  summarise(text: string): Promise<CataloguedGame> {
+    return this.services.clerk.ask('summarise', { text });
+  }
+
+  open(): Promise<Library> {
+    return this.use(async (library) => library);
   }
 
   private async use<T>(work: (library: Library) => Promise<T>): Promise<T> {

@@ -45,6 +45,16 @@ export class Study {
   readonly game = computed(() => gameAt(this.tree.value, this.at.value));
   readonly position = computed(() => this.services.rules('position', { game: this.game.value }));
   readonly mainLine = computed(() => lineFrom(this.tree.value, ROOT));
+  /** A verdict is about the position before the move too. */
+  readonly prohibition = computed(() => {
+    const [tree, { overseer }] = [this.tree.value, this.services];
+    const { fen, parent } = nodeAt(tree, this.at.value);
+    return overseer.prohibition(fen) ?? overseer.prohibition(nodeAt(tree, parent).fen);
+  });
+  /** On the move that led to the board. */
+  readonly verdict = computed(() =>
+    this.prohibition.value ? undefined : this.verdicts.value.get(this.at.value),
+  );
   readonly passes = signal<Pass[]>([]);
   /** By node. */
   readonly verdicts = signal(new Map<number, Verdict>());
@@ -75,6 +85,7 @@ export class Study {
   setMode(mode: Mode): void {
     if (mode === this.mode) return;
     this.mode = mode;
+    if (this.services.overseer.lock()) this.reviewDesk.reconfigure();
     this.refresh();
   }
 
@@ -99,7 +110,7 @@ export class Study {
     batch(() => {
       this.at.value = id;
       const { fen, san } = nodeAt(this.tree.value, id);
-      const verdict = this.verdicts.value.get(id);
+      const verdict = this.verdict.value;
       const remark = verdict ? ` ${verdict.label}. ${verdict.caption}` : '';
       this.voice.announce(
         id === ROOT ? 'The start.' : `${spoken(opposite(turnOf(fen)), san)}.${remark}`,
@@ -156,6 +167,10 @@ export class Study {
 
   configure(change: Partial<{ lines: number; isOn: boolean }>): void {
     this.options.value = { ...this.options.value, ...change };
+    this.reconsider();
+  }
+
+  reconsider(): void {
     this.desk.reconfigure();
     this.think();
   }
@@ -201,7 +216,7 @@ export class Study {
 
   private think(): void {
     const [tree, at, { lines, isOn }] = [this.tree.value, this.at.value, this.options.value];
-    if (!this.mode || (this.mode === 'analyse' && !isOn)) return;
+    if (!this.mode || this.prohibition.value || (this.mode === 'analyse' && !isOn)) return;
     const { parent, uci, san } = nodeAt(tree, at);
     const isAwaited = this.reviewing.value !== null && this.mainLine.value.includes(at);
     if (at !== ROOT && san !== '--' && !this.verdicts.value.has(at) && !isAwaited) {

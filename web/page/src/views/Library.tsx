@@ -4,7 +4,8 @@ import type { Entry } from '../../../shared/src/library';
 import { motifName, plural } from '../../../shared/src/words';
 import { download } from '../import/files';
 import { MOST_GAMES, type Site, SITES } from '../import/sites';
-import { FileButton, Form, Select, useAttempt, VERBATIM } from '../parts/forms';
+import { FileButton, Fold, Form, Select, useAttempt, VERBATIM } from '../parts/forms';
+import { SyncForm } from '../parts/SyncForm';
 import type { App } from '../state/app';
 import { habitsOf, newestFirst, reviewedPlayers, search } from '../state/habits';
 
@@ -23,6 +24,9 @@ export function Library({ app }: { app: App }): JSX.Element {
       <div class="stack">
         <Import app={app} />
         <Habits app={app} entries={entries} />
+        <Fold title="Sync">
+          <SyncForm sync={app.sync} />
+        </Fold>
       </div>
     </div>
   );
@@ -40,6 +44,7 @@ function Games({ app, entries }: { app: App; entries: Entry[] }): JSX.Element {
       for (const [done, { id }] of unreviewed.entries()) {
         setLeft(unreviewed.length - done);
         const pgn = await app.shelf.pgn(id);
+        if (app.lock.value) return;
         if (pgn && !(await app.shelf.save(pgn, await app.services.coach.ask('review', { pgn }))))
           return;
       }

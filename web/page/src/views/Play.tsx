@@ -130,7 +130,7 @@ function Status({ app }: { app: App }): JSX.Element {
     : 'Gerenuk is thinking…';
   return (
     <div class="card status">
-      <h2>{outcome?.text ?? turn}</h2>
+      <h2>{outcome?.text ?? match.prohibition.value ?? turn}</h2>
       {hint ? (
         <p>
           <strong>{hint.san}</strong> {hint.caption}

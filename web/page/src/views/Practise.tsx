@@ -29,6 +29,18 @@ export function Practise({ app }: { app: App }): JSX.Element {
       </div>
     );
   }
+  const prohibition = app.services.overseer.prohibition(exercise.fen);
+  if (prohibition) {
+    return (
+      <div class="card stack page">
+        <p>{prohibition}</p>
+        <div class="row">
+          <button onClick={() => drill.turnTo(index + 1)}>Skip</button>
+          {leave}
+        </div>
+      </div>
+    );
+  }
   const answer = (move: Move): void => drill.answer(move);
   const isAsking = stage.is === 'asking';
   const isOver = 'explanation' in stage;

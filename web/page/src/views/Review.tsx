@@ -28,7 +28,7 @@ const COUNTED: [Label, string][] = [
 
 export function Review({ app }: { app: App }): JSX.Element {
   const { study } = app;
-  const verdict = study.verdicts.value.get(study.at.value);
+  const verdict = study.verdict.value;
   const review = study.reviewing.value?.review;
   const isEmpty = study.mainLine.value.length === 0;
   return (

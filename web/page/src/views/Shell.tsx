@@ -53,7 +53,13 @@ export function Shell({ app }: { app: App }): JSX.Element {
       </header>
       <main>
         <Warning app={app} />
-        <Page app={app} />
+        {app.lock.value ? (
+          <p class="card page" role="alert">
+            {app.lock}
+          </p>
+        ) : (
+          <Page app={app} />
+        )}
         <div class="unseen" role="status">
           {app.announcement}
         </div>
