@@ -133,7 +133,9 @@ class Replay:
     def trades(self) -> bool:
         settled = self.boards[self.ply + 2]
         pawns = settled.pieces(chess.PAWN, not self.side) & chess.BB_FILES[self.move.to_square % 8]
-        bishops = [len(board.pieces(chess.BISHOP, not self.side)) for board in (self.before, settled)]
+        bishops = [
+            len(board.pieces(chess.BISHOP, not self.side)) for board in (self.before, settled)
+        ]
         benefits = {
             None: True,
             "lead": lead(settled, self.side) > 0,
@@ -158,7 +160,9 @@ class Replay:
 
     def sacrifices(self) -> bool:
         start = self.boards[self.ply % 2]
-        deficits = (lead(start, self.side) - lead(b, self.side) for b in self.boards[self.ply + 3 :: 2])
+        deficits = (
+            lead(start, self.side) - lead(b, self.side) for b in self.boards[self.ply + 3 :: 2]
+        )
         return self._next_prize(1) == self.pieces[0] and max(deficits) >= 2
 
     def wins(self) -> bool:

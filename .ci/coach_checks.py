@@ -1,7 +1,7 @@
 """Measure the coach on outside data: coach_checks.py ENGINE DATA CHECK [COUNT] [--develop]
 
-CHECK is motifs, replies, claims, labels or imitation. Changes are tried on the half of the data
-that --develop chooses, and figures come from the other.
+CHECK is motifs, replies, claims, labels, imitation or lowest. The data has two halves: changes are
+tried on the one that --develop chooses, and figures come from the other.
 """
 
 import csv
@@ -9,6 +9,7 @@ import gzip
 import io
 import json
 import math
+import random
 import re
 import subprocess
 import sys
@@ -152,10 +153,9 @@ def chances(score: chess.engine.Score) -> float:
 
 def stockfish_severity(best: chess.engine.Score, played: chess.engine.Score) -> int:
     """0 for a good move, up to 3 for a blunder."""
-    is_mated, mates = (lambda s: s <= chess.engine.Mate(-999)), lambda s: s >= chess.engine.Mate(999)
-    if is_mated(played) and not is_mated(best):
+    if played <= chess.engine.Mate(-999) < best:
         margin = -best.score(mate_score=100_000)
-    elif mates(best) and not mates(played):
+    elif played < chess.engine.Mate(999) <= best:
         margin = played.score(mate_score=100_000)
     else:
         return min(3, max(0, int((chances(best) - chances(played)) / 5)))
@@ -206,12 +206,35 @@ def check_imitation() -> bool:
     return matched >= 0.44 * tried
 
 
+def check_lowest() -> bool:
+    def points(reply: Callable[[chess.Board], chess.Move | None], number: int) -> float:
+        board, side = chess.Board(), number % 2 == 0
+        while not (outcome := board.outcome()) and not board.is_repetition():
+            move = engine.play(board, Limit(time=1)).move if board.turn == side else reply(board)
+            board.push(move or chess.Move.null())
+        return 0.5 if not outcome or outcome.winner is None else outcome.winner == side
+
+    with SimpleEngine.popen_uci(ENGINE) as engine, SimpleEngine.popen_uci(STOCKFISH) as stockfish:
+        engine.configure({"UCI_LimitStrength": True, "UCI_Elo": 600})
+        stockfish.configure({"UCI_LimitStrength": True, "UCI_Elo": 1350})
+        replies: list[Callable[[chess.Board], chess.Move | None]] = [
+            lambda board: stockfish.play(board, Limit(time=0.01)).move,
+            lambda board: random.choice(list(board.legal_moves)),
+        ]
+        limited, blind = (sum(points(r, n) for n in range(COUNT)) / COUNT for r in replies)
+    print(
+        f"{COUNT} games each: {limited:.1%} against Stockfish at 1350, {blind:.1%} against chance"
+    )
+    return limited < 0.2 and blind > 0.9
+
+
 CHECKS: dict[str, Callable[[], bool]] = {
     "motifs": check_motifs,
     "replies": check_replies,
     "claims": check_claims,
     "labels": check_labels,
     "imitation": check_imitation,
+    "lowest": check_lowest,
 }
 
 if __name__ == "__main__":

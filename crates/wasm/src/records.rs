@@ -81,7 +81,7 @@ pub fn record(pgn: &Pgn) -> Value {
         "black": tag("Black").unwrap_or(""),
         "event": tag("Event").unwrap_or(""),
         "date": tag("Date").or(tag("UTCDate")).unwrap_or(""),
-        "opening": tag("Opening").or_else(|| named()).unwrap_or(""),
+        "opening": tag("Opening").or_else(named).unwrap_or(""),
         "result": pgn.outcome.map_or("*".into(), |outcome| outcome.to_string()),
         "plies": pgn.main_line.plies.len(),
     });

@@ -141,3 +141,17 @@ test("a correspondence game's position gets no help anywhere, even once its tab 
   await expect(overlay(analysis)).toBeAttached();
   await expect(own.locator('button.line')).toHaveCount(3);
 });
+
+test("the last game's result does not count for the rematch", async ({ chrome }) => {
+  for (const [address, path, data] of [
+    ['www.chess.com/game/live/1', '/game/live/2', undefined],
+    ['lichess.org/AbCd1234wxyz', '/EfGh5678wxyz', AGAINST_PERSON],
+  ] as const) {
+    const page = await chrome.open(address, { data, moves: BEFORE_MATE, result: '0-1' });
+    await expect(overlay(page)).toBeAttached();
+    await show(page, { path });
+    await expect.poll(() => chrome.statuses()).toContain(UNPROVEN);
+    await expect(overlay(page)).toHaveCount(0);
+    await page.close();
+  }
+});

@@ -35,15 +35,13 @@ export interface Report {
 const CORRESPONDENCE_MILLISECONDS = 28 * 24 * 3600 * 1000;
 
 export function noteSight(state: FairPlay, { tab, title, sight, latest, now }: Report): FairPlay {
-  if (sight.route !== 'game') return state;
+  if (sight.route !== 'game' || sight.gameId === 'local') return state;
   const nameless = `${sight.site} tab ${tab}`;
-  const game =
-    sight.gameId === null || sight.gameId === 'local' ? nameless : `${sight.site} ${sight.gameId}`;
+  const game = sight.gameId === null ? nameless : `${sight.site} ${sight.gameId}`;
   // A game can begin before its address has an id, and then goes on under that id.
   const isSame = (other: string): boolean =>
-    other === game || (other === nameless && !sight.isAgainstComputer);
+    other === game || (other === nameless && isLiveHumanGame(sight));
   const isOver = sight.result !== null;
-  if (!isOver && !isHumanGame(sight) && game === nameless) return state;
 
   const isReplaced = (other: { game: string; tab?: number }): boolean =>
     isSame(other.game) && (isOver || other.tab === tab || other.tab === undefined);

@@ -99,7 +99,7 @@ export function observe(rules: Rules, record: GameRecord, sight: Sight, visit: s
     isWatched: sight.side === 'spectator',
     isAgainstComputer: record.isAgainstComputer || sight.isAgainstComputer,
     names: { ...record.names, ...sight.names },
-    result: sight.result ?? record.result,
+    result: sight.result,
     line,
     track,
     hasGap,

@@ -31,6 +31,17 @@ const GUESSED = {
 };
 
 export function chessCom(): Adapter {
+  /** The last game that was seen to be over. */
+  let ended: { gameId: string | null; moves: string } | undefined;
+  // On the way to the next game, the address changes while the old result is still showing.
+  const vet = (sight: Sight): Sight => {
+    const [{ gameId, result }, moves] = [sight, String(sight.history?.moves)];
+    if (result !== null && ended?.gameId && ended.gameId !== gameId && ended.moves === moves) {
+      return { ...sight, result: null, history: null, hasStarted: false };
+    }
+    ended = result === null ? undefined : { gameId, moves };
+    return sight;
+  };
   return () => {
     const boards = visibleBoards(SOURCED.board);
     const board = boards.length === 1 ? boards[0] : undefined;
@@ -40,7 +51,7 @@ export function chessCom(): Adapter {
       orientation,
       placement: board ? readBoard(board) : null,
     } as const;
-    return { board, sight: { ...blankSight('Chess.com'), ...seen, ...readPage(board) } };
+    return { board, sight: vet({ ...blankSight('Chess.com'), ...seen, ...readPage(board) }) };
   };
 }
 

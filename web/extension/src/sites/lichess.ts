@@ -46,7 +46,7 @@ interface Data {
   };
   player?: Player;
   opponent?: Player;
-  steps?: { fen?: string; san?: string | null }[];
+  steps?: { fen?: string; san?: string | null; uci?: string | null }[];
   treeParts?: Data['steps'];
 }
 
@@ -133,7 +133,8 @@ function readPage(loaded: { data: Data; id?: string } | undefined, boards: numbe
 
   const { game, player, opponent } = data ?? {};
   const isOverAtLoad = (game?.status?.id ?? 0) >= SOURCED.firstEnding;
-  const shown = document.querySelector(SOURCED.result);
+  // After in-page navigation, a result may be that of the game before.
+  const shown = loaded && !data ? null : document.querySelector(SOURCED.result);
   const atLoad = game?.winner
     ? game.winner === 'white'
       ? '1-0'
@@ -167,8 +168,8 @@ function readPage(loaded: { data: Data; id?: string } | undefined, boards: numbe
 function historyOf({ game, steps, treeParts }: Data, isComplete: boolean): History | null {
   const listed = steps ?? treeParts;
   if (!Array.isArray(listed)) return null;
-  const moves = listed.flatMap(({ san }) => (san ? [san] : []));
-  const first = listed[0]?.san ? undefined : listed[0]?.fen;
+  const moves = listed.flatMap(({ san, uci }) => san ?? uci ?? []);
+  const first = moves.length === listed.length ? undefined : listed[0]?.fen;
   return {
     start: game?.initialFen ?? (first?.includes(' ') ? first : START_FEN),
     moves,

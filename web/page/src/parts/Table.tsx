@@ -55,7 +55,7 @@ export function EvalBar(props: {
       aria-label={`Evaluation for White: ${text || 'none yet'}`}
     >
       <div style={{ height: `${share.current}%` }} />
-      <span>{text.replace(/(\.\d)\d$/, '$1').replace(/(\d\d)\.\d$/, '$1')}</span>
+      <span>{text.replace(/(\.\d)\d$/, '$1').replace(/(\d\d)\.\d$|^.(0\.0)$/, '$1$2')}</span>
     </div>
   );
 }

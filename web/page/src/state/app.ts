@@ -42,6 +42,7 @@ export class App implements Voice {
       state.subscribe(() => untracked(react));
     follow(this.lock, () => this.show(this.view.value));
     follow(this.match.prohibition, () => this.match.reconsider());
+    follow(this.study.reviewProhibition, () => this.study.refresh());
     follow(this.study.prohibition, () => this.study.reconsider());
   }
 

@@ -51,6 +51,12 @@ export class Study {
     const { fen, parent } = nodeAt(tree, this.at.value);
     return overseer.prohibition(fen) ?? overseer.prohibition(nodeAt(tree, parent).fen);
   });
+  /** A review would give away the worth of the position at its end. */
+  readonly reviewProhibition = computed(() =>
+    this.services.overseer.prohibition(
+      nodeAt(this.tree.value, this.mainLine.value.at(-1) ?? ROOT).fen,
+    ),
+  );
   /** On the move that led to the board. */
   readonly verdict = computed(() =>
     this.prohibition.value ? undefined : this.verdicts.value.get(this.at.value),
@@ -207,10 +213,10 @@ export class Study {
     });
   }
 
-  private refresh(): void {
+  refresh(): void {
     this.desk.setBoard(this.position.value.fen);
-    if (this.mode === 'review' && !this.reviewing.value && this.mainLine.value.length > 0)
-      void this.review();
+    const isDue = this.mode === 'review' && !this.reviewing.value && this.mainLine.value.length > 0;
+    if (isDue && !this.reviewProhibition.value) void this.review();
     this.think();
   }
 

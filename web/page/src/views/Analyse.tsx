@@ -47,7 +47,7 @@ export function Analyse({ app }: { app: App }): JSX.Element {
         <Actions app={app} onEdit={() => setEditing(true)} />
       </Fold>
       <Fold title="What the position is made of">
-        <Terms app={app} />
+        {study.prohibition.value ?? <Terms app={app} />}
       </Fold>
       <Fold title="Search log">
         <SearchLog passes={study.passes.value} />

@@ -117,7 +117,7 @@ export function HowItWorks(): JSX.Element {
       <p>
         The engine is Rust, compiled to WebAssembly and packed into this file. It runs on background
         threads, so the page stays quick while it thinks. Nothing leaves your device, and nothing is
-        fetched unless you ask for an import.
+        fetched unless you ask for an import or turn on sync.
       </p>
 
       <p class="faint">

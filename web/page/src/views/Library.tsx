@@ -66,7 +66,7 @@ function Games({ app, entries }: { app: App; entries: Entry[] }): JSX.Element {
           disabled={unreviewed.length === 0 || left > 0}
           onClick={() => attempt.run(reviewAll)}
         >
-          {left > 0 ? `Reviewing: ${left} left` : `Review the next ${unreviewed.length}`}
+          {left > 0 ? `Reviewing: ${left} left` : `Review the next ${unreviewed.length || 'games'}`}
         </button>
         <button
           disabled={entries.length === 0}
@@ -108,7 +108,11 @@ function Games({ app, entries }: { app: App; entries: Entry[] }): JSX.Element {
 function Row({ app, entry, onDelete }: { app: App; entry: Entry; onDelete(): void }): JSX.Element {
   const [isSure, setSure] = useState(false);
   const { accuracy } = entry;
-  const facts = [entry.date, entry.opening, plural(Math.ceil(entry.plies / 2), 'move')];
+  const facts = [
+    entry.date.replaceAll('.??', ''),
+    entry.opening,
+    plural(Math.ceil(entry.plies / 2), 'move'),
+  ];
   if (accuracy?.white && accuracy.black)
     facts.push(`accuracy ${Math.round(accuracy.white)}% and ${Math.round(accuracy.black)}%`);
   return (

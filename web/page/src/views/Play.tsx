@@ -164,10 +164,10 @@ function Opponent({ match }: { match: Match }): JSX.Element {
         onChange={(rating) => match.configure({ rating })}
       />
       <Select
-        label="Thinking time"
+        label="Thinking time, at most"
         value={seconds}
         choices={SECONDS}
-        name={(time) => `Up to ${plural(time, 'second')}`}
+        name={(time) => plural(time, 'second')}
         onChange={(seconds) => match.configure({ seconds })}
       />
       <Switch label="Opening book" isOn={book} onChange={(book) => match.configure({ book })} />

@@ -48,7 +48,11 @@ export function Review({ app }: { app: App }): JSX.Element {
         </div>
       ) : (
         <>
-          <Overview app={app} />
+          {study.reviewProhibition.value ? (
+            <p class="card">{study.reviewProhibition}</p>
+          ) : (
+            <Overview app={app} />
+          )}
           <VerdictCard app={app} />
           <StudyMoves study={study} />
           {review && (
