@@ -4,5 +4,5 @@ import tests from '../playwright.config';
 export default defineConfig(tests, {
   testMatch: '*.bench.ts',
   timeout: 300_000,
-  outputDir: '../test-results',
+  outputDir: '../../target/playwright',
 });

@@ -81,19 +81,22 @@ impl Explanation {
         };
         let (allowed, missed) = (reply_story(&line), Story::of(&better, 0));
         let is_drawn = line.ending.is_some_and(|ending| ending != Ending::Checkmate);
-        let (stance, story) = if counts(&missed)
-            && !(counts(&allowed) && allowed.weight >= missed.weight)
-        {
-            (Stance::Misses, missed)
-        } else if counts(&allowed)
-            || allowed.weight == Weight::Quiet
-                && (is_drawn || allowed.hurts() && !missed.is_urgent())
-        {
+        let is_quietly_bad =
+            allowed.weight == Weight::Quiet && (is_drawn || allowed.hurts() && !missed.is_urgent());
+        let blames_the_reply = match (counts(&allowed), counts(&missed)) {
+            _ if is_drawn && line.moves.len() == 1 => true,
+            (true, true) => allowed.weight >= missed.weight,
+            (false, false) => is_quietly_bad,
+            (allowed_counts, _) => allowed_counts,
+        };
+        // What both moves do, such as getting out of check, does not tell them apart.
+        let own = Story::of(&line, 0);
+        let is_shared = line.before(0).in_check()
+            || missed.claims.iter().any(|claim| own.claims.contains(claim));
+        let (stance, story) = if blames_the_reply {
             (Stance::Allows, allowed)
-        } else if missed.weight == Weight::Quiet {
-            let is_also_done = |claim: &Claim| Story::of(&line, 0).claims.contains(claim);
-            let says_nothing = missed.claims.iter().any(is_also_done) || line.before(0).in_check();
-            (Stance::Misses, if says_nothing { Story::bare(0) } else { missed })
+        } else if counts(&missed) || missed.weight == Weight::Quiet && !is_shared {
+            (Stance::Misses, missed)
         } else {
             (Stance::Misses, Story::bare(0))
         };
