@@ -61,11 +61,11 @@ def held_out_games() -> Iterator[chess.pgn.Game]:
             yield game
 
 
-def reviewed_moves() -> tuple[list[tuple[chess.Board, Json]], float]:
+def reviewed_moves(skipped: int = 0) -> tuple[list[tuple[chess.Board, Json]], float]:
     """The first COUNT plies or so, each with its board, and the core-seconds for 80 plies."""
     games: list[chess.pgn.Game] = []
     plies = 0
-    for game in held_out_games():
+    for game in islice(held_out_games(), skipped, None):
         games.append(game)
         if (plies := plies + game.end().ply()) >= COUNT:
             break
@@ -163,7 +163,8 @@ def stockfish_severity(best: chess.engine.Score, played: chess.engine.Score) -> 
 
 
 def check_labels() -> bool:
-    moves, _ = reviewed_moves()
+    # The first hundred games of both halves served to choose the depth of a review.
+    moves, _ = reviewed_moves(skipped=100)
     tally: Counter[tuple[int, int]] = Counter()
     with SimpleEngine.popen_uci(STOCKFISH) as stockfish:
         seen: dict[str, chess.engine.InfoDict] = {}

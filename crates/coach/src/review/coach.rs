@@ -17,11 +17,8 @@ use crate::{
 const HASH_MEGABYTES: usize = 8;
 /// The second look at a doubtful move takes this many times the nodes of the first.
 const SECOND_LOOK: u64 = 4;
-/// A blunder gets a third, unless it is about a mate or loses this much.
-const THIRD_LOOK: u64 = 16;
-const PLAIN_LOSS: f64 = 35.0;
 /// A position that is asked about alone gets this many times the nodes.
-const LONG_LOOK: u64 = 12;
+const LONG_LOOK: u64 = 10;
 /// A first look that finds this much loss earns a second, since a deeper search may find more.
 const DOUBTFUL_LOSS: f64 = 0.7 * INACCURACY;
 /// A pass may overrun its nodes by this factor before it is cut off.
@@ -84,7 +81,7 @@ impl Appraisal {
 
 impl Coach {
     /// The nodes of the default coach's first look at a position.
-    pub const DEFAULT_NODES: u64 = 12_000;
+    pub const DEFAULT_NODES: u64 = 15_000;
 
     /// A coach whose first look at a position takes about this many nodes.
     pub fn new(nodes: u64) -> Self {
@@ -169,20 +166,10 @@ impl Coach {
         host: &dyn Host,
     ) -> (Appraisal, Appraisal) {
         assert!(game.position().is_legal(mv), "{mv:?} is illegal in {:?}", game.position());
-        let (mut best, mut played) = self.compare(game, mv, 1, host);
-        if label::loss(best.worth, played.worth) >= DOUBTFUL_LOSS
-            || Label::of_drop(best.worth, played.worth).is_criticism()
-        {
-            (best, played) = self.compare(game, mv, SECOND_LOOK, host);
-        }
-        if Label::of_drop(best.worth, played.worth) == Label::Blunder
-            && label::loss(best.worth, played.worth) < PLAIN_LOSS
-            && !played.worth.is_mated()
-            && !best.worth.mates()
-        {
-            (best, played) = self.compare(game, mv, THIRD_LOOK, host);
-        }
-        (best, played)
+        let (best, played) = self.compare(game, mv, 1, host);
+        let is_doubtful = label::loss(best.worth, played.worth) >= DOUBTFUL_LOSS
+            || Label::of_drop(best.worth, played.worth).is_criticism();
+        if is_doubtful { self.compare(game, mv, SECOND_LOOK, host) } else { (best, played) }
     }
 
     fn compare(
