@@ -1,10 +1,10 @@
 /** Measures the built page. It needs a quiet machine, and GAMES, the path of a large PGN file. */
 
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, type Page } from '@playwright/test';
-import { board, load, PAGE, pgnFile, storm, test, type } from '../page/test/page';
+import { board, load, PAGE, storm, test, type } from '../page/test/page';
 
 const file = readFileSync(process.env.GAMES ?? '');
 const games = (file[0] === 0x1f ? gunzipSync(file) : file).toString().split(/\n\n(?=\[Event )/);
@@ -92,12 +92,12 @@ test('review', async ({ page }) => {
   await report();
 });
 
-test('library', async ({ page }) => {
+test('library', async ({ page }, info) => {
+  const path = info.outputPath('games.pgn');
+  writeFileSync(path, games.slice(0, 10_000).join('\n\n'));
   await page.goto(`${PAGE}#library`);
   const report = await watchTasks(page, 'in an import');
-  await page
-    .getByLabel('Import a PGN file')
-    .setInputFiles(pgnFile(games.slice(0, 10_000).join('\n\n')));
+  await page.getByLabel('Import a PGN file').setInputFiles(path);
   await timed('importing 10,000 games', () =>
     expect(page.locator('.note')).toHaveText(/\.$/, { timeout: 120_000 }),
   );
