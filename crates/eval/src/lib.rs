@@ -12,6 +12,8 @@
 
 pub mod classical;
 mod endgame;
+#[cfg(feature = "giraffe")]
+pub mod giraffe;
 mod model;
 pub mod nnue;
 mod score;

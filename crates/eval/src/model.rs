@@ -46,19 +46,17 @@ impl Model {
         }
     }
 
-    /// A score as people read it: 100 is a clean extra pawn in a middlegame. A win that is known
-    /// from tablebases is 20,000 less the plies until the tables are reached.
+    /// A score as people read it; see [`Score::centipawns`].
     pub fn centipawns(&self, score: Score) -> i32 {
-        const KNOWN_WIN: i32 = 20_000;
-        if score.is_decisive() {
-            let value = score.value();
-            return value - value.signum() * (Score::known_win_in(0).value() - KNOWN_WIN);
-        }
-        let pawn_value = match self {
+        score.centipawns(self.pawn_value())
+    }
+
+    /// The score of a clean extra pawn in a middlegame.
+    pub fn pawn_value(&self) -> u16 {
+        match self {
             Self::Classical(weights) => weights.pawn_value(),
             Self::Nnue(network) => network.pawn_value(),
-        };
-        (score.value() * 100 / i32::from(pawn_value)).clamp(-KNOWN_WIN / 2, KNOWN_WIN / 2)
+        }
     }
 }
 
@@ -72,7 +70,7 @@ impl Weights {
 impl Parameters {
     /// The network of [`Model::nnue`].
     pub fn built_in() -> Self {
-        static BYTES: &[u8] = include_bytes!("../models/gerenuk.nnue");
+        static BYTES: &[u8] = include_bytes!(env!("BUILT_IN_NETWORK"));
         Self::from_bytes(BYTES).expect("the built-in network loads")
     }
 }

@@ -78,6 +78,16 @@ impl Score {
         is_mate.then(|| self.0.signum() * ((Self::MATE - self.0.abs() + 1) / 2))
     }
 
+    /// As people read it: 100 is `pawn_value`, the score of a clean extra pawn in a middlegame. A
+    /// win that is known from tablebases is 20,000 less the plies until the tables are reached.
+    pub fn centipawns(self, pawn_value: u16) -> i32 {
+        const SHOWN_WIN: i32 = 20_000;
+        if self.is_decisive() {
+            return self.0 - self.0.signum() * (Self::KNOWN_WIN - SHOWN_WIN);
+        }
+        (self.0 * 100 / i32::from(pawn_value.max(1))).clamp(-SHOWN_WIN / 2, SHOWN_WIN / 2)
+    }
+
     /// The share of the point that the side to move can expect.
     pub fn expected_points(self) -> f32 {
         1.0 / (1.0 + (-self.0 as f32 / Self::LOG_ODDS_UNIT as f32).exp())

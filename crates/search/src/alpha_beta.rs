@@ -23,6 +23,17 @@ pub struct Tally {
     pub searched: i32,
 }
 
+impl Tally {
+    #[inline(always)]
+    pub fn bound(&self, window: Window) -> Bound {
+        match self.best {
+            None => Bound::Upper,
+            Some(_) if self.score >= window.beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+        }
+    }
+}
+
 impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     /// The score of a position, or a bound on it that lies outside the window.
     #[inline(always)]
@@ -118,7 +129,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             let nodes_before = self.nodes;
             let score = self.search_move::<K>(node, &candidate, extension, tally.score)?;
             if K::IS_ROOT {
-                self.record_root_move(&candidate, score, node.window, self.nodes - nodes_before);
+                let nodes = self.nodes - nodes_before;
+                self.record_root_move(mv, number == 1, score, node.window, nodes);
             }
 
             tally.searched += 1;
@@ -172,7 +184,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     }
 
     #[inline(always)]
-    fn look_up<'p, K: Kind>(
+    pub fn look_up<'p, K: Kind>(
         &mut self,
         position: &'p Position,
         window: Window,
@@ -234,7 +246,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     }
 
     #[inline(always)]
-    fn score_without_moves(&self, node: &Node) -> Score {
+    pub fn score_without_moves(&self, node: &Node) -> Score {
         match (node.excluded, node.position.in_check()) {
             (Some(_), _) => node.window.alpha,
             (None, true) => Score::mated_in(self.ply),
@@ -245,11 +257,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     /// Learns from a finished node, and stores it.
     #[inline(always)]
     fn conclude<K: Kind>(&mut self, node: &Node, tally: &Tally) -> Score {
-        let bound = match tally.best {
-            None => Bound::Upper,
-            Some(_) if tally.score >= node.window.beta => Bound::Lower,
-            Some(_) => Bound::Exact,
-        };
+        let bound = tally.bound(node.window);
         self.learn_from_moves(node, tally, bound);
         // A search with moves left out says nothing of the position.
         if node.excluded.is_some() || K::IS_ROOT && self.root_moves.is_restricted() {

@@ -4,9 +4,9 @@ use gerenuk_chess::{Move, Position};
 use gerenuk_eval::{Evaluator, MAX_PLY, Score, simd::Cpu};
 
 use crate::{
-    Bound, Line,
+    Bound, Line, Method,
     constants::*,
-    node::{Candidate, Root, Window},
+    node::{Root, Window},
     searcher::{Searched, Searcher},
     time::Confidence,
 };
@@ -22,8 +22,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         let limits = self.team.limits;
         let mate_depth =
             limits.mate.map(|moves| moves.saturating_mul(2).saturating_add(MATE_SEARCH_SLACK));
-        let last_depth =
-            limits.depth.into_iter().chain(mate_depth).fold(MAX_PLY as u32 - 1, u32::min);
+        let deepest = self.team.method.last_pass().min(MAX_PLY as u32 - 1);
+        let last_depth = limits.depth.into_iter().chain(mate_depth).fold(deepest, u32::min);
         let mut trend = Trend::default();
         for depth in 1..=last_depth.max(1) {
             self.pass_depth = depth as i32;
@@ -71,7 +71,13 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         });
         let mut depth = self.pass_depth;
         loop {
-            let score = self.search::<Root>(position, window, depth, false)?;
+            let score = match self.team.method {
+                Method::Depth => self.search::<Root>(position, window, depth, false)?,
+                method => {
+                    let budget = method.budget_of_pass(self.pass_depth);
+                    self.search_plainly(position, window, budget)?
+                }
+            };
             self.root_moves.sort_open();
             if score <= window.alpha {
                 window = Window {
@@ -94,14 +100,15 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     /// Keeps what the search of one root move found.
     pub fn record_root_move(
         &mut self,
-        candidate: &Candidate,
+        mv: Move,
+        is_first: bool,
         score: Score,
         window: Window,
         nodes: u64,
     ) {
-        let root_move = self.root_moves.find(candidate.mv);
+        let root_move = self.root_moves.find(mv);
         root_move.nodes += nodes;
-        if candidate.number > 1 && score <= window.alpha {
+        if !is_first && score <= window.alpha {
             return;
         }
         let (score, bound) = match score {
@@ -111,7 +118,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         };
         // Outside the window a search finds no line, so the old one is the best there is.
         let old = root_move.line.take().filter(|_| bound != Bound::Exact);
-        let new = || [&[candidate.mv], &self.lines[1][..]].concat();
+        let new = || [&[mv], &self.lines[1][..]].concat();
         root_move.rank = Some(score + i32::from(bound != Bound::Upper));
         root_move.line = Some(Line {
             moves: old.map_or_else(new, |line| line.moves),

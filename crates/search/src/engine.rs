@@ -3,14 +3,16 @@
 use std::{sync::Arc, thread};
 
 use gerenuk_chess::Game;
+#[cfg(feature = "giraffe")]
+use gerenuk_eval::giraffe::ValueNetwork;
 use gerenuk_eval::{Model, Score, simd::Simd};
 
 use crate::{
-    Bound, Choice, Cutoffs, Host, Limits, Line, Tablebases,
+    Bound, Choice, Cutoffs, Host, Limits, Line, Method, Tablebases,
     table::Table,
     tablebases::Guide,
     team::Team,
-    worker::{Findings, Worker},
+    worker::{Evaluation, Findings, Worker},
 };
 
 /// There is not enough memory for a hash table of the size asked for.
@@ -20,7 +22,8 @@ pub struct OutOfMemory(usize);
 
 /// A chess engine.
 pub struct Engine {
-    model: Model,
+    evaluation: Evaluation,
+    method: Method,
     simd: Simd,
     table: Table,
     tablebases: Option<Arc<dyn Tablebases>>,
@@ -36,25 +39,49 @@ impl Engine {
     /// An engine with one thread.
     pub fn new(model: Model) -> Self {
         let table = Table::reserve(Self::DEFAULT_HASH_MEGABYTES << 20).expect("a small table fits");
+        let evaluation = Evaluation::of(model);
         Self {
-            workers: vec![Worker::new(&model)],
-            model,
+            workers: vec![Worker::new(&evaluation)],
+            evaluation,
+            method: Method::default(),
             simd: Simd::best(),
             table,
             tablebases: None,
         }
     }
 
-    /// The evaluation in use.
+    /// The evaluation in use, unless Giraffe's has taken its place.
     pub fn model(&self) -> &Model {
-        &self.model
+        &self.evaluation.model
+    }
+
+    /// The score that its evaluation gives to a clean extra pawn.
+    pub fn pawn_value(&self) -> u16 {
+        self.evaluation.pawn_value()
     }
 
     /// Changes the evaluation, and forgets what was learned with the old one.
     pub fn set_model(&mut self, model: Model) {
-        self.workers.fill_with(|| Worker::new(&model));
+        self.evaluation = Evaluation::of(model);
+        self.renew_workers();
+    }
+
+    /// Evaluates with Giraffe's network, until the next [`Engine::set_model`].
+    #[cfg(feature = "giraffe")]
+    pub fn set_giraffe(&mut self, network: Arc<ValueNetwork>) {
+        self.evaluation.giraffe = Some(network);
+        self.renew_workers();
+    }
+
+    fn renew_workers(&mut self) {
+        self.workers.fill_with(|| Worker::new(&self.evaluation));
         self.table.clear();
-        self.model = model;
+    }
+
+    /// Changes the search, and forgets what the old one found.
+    pub fn set_method(&mut self, method: Method) {
+        self.method = method;
+        self.clear();
     }
 
     /// The endgame tables in use.
@@ -83,7 +110,7 @@ impl Engine {
 
     /// Searches with this many threads, the caller's among them.
     pub fn set_threads(&mut self, threads: usize) {
-        self.workers.resize_with(threads.max(1), || Worker::new(&self.model));
+        self.workers.resize_with(threads.max(1), || Worker::new(&self.evaluation));
     }
 
     /// Forgets all earlier searches.
@@ -99,7 +126,8 @@ impl Engine {
             .tablebases
             .as_deref()
             .map_or_else(Guide::default, |tables| Guide::new(tables, game));
-        let team = Team::new(limits, self.table.view(), guide, host, self.workers.len());
+        let threads = self.workers.len();
+        let team = Team::new(limits, &self.method, self.table.view(), guide, host, threads);
         if game.position().legal_move_count() == 0 {
             let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
             let line = Line::unsearched(Vec::new(), score);

@@ -2,7 +2,7 @@
 
 use std::{ops::AddAssign, time::Duration};
 
-use gerenuk_chess::Move;
+use gerenuk_chess::{Move, Position};
 use gerenuk_eval::Score;
 
 use crate::Bound;
@@ -24,6 +24,10 @@ pub trait Host: Sync {
 
     /// There is news. It is gathered only if `progress` is called.
     fn report(&self, _progress: &dyn Fn() -> Progress) {}
+
+    /// A search by any [`Method`](crate::Method) but the default is about to try the moves of this
+    /// position. It is told of each one, so that a trainer can see what the inside of a tree is like.
+    fn expand(&self, _position: &Position) {}
 }
 
 /// A host with no clock and no interest in progress, for searches limited by nodes or depth.

@@ -26,12 +26,14 @@ mod host;
 mod huge_pages;
 mod learning;
 mod limits;
+mod method;
 mod move_depth;
 mod move_pruning;
 mod node;
 mod node_pruning;
 mod perft;
 mod picker;
+mod plain;
 mod quiescence;
 mod root;
 mod searcher;
@@ -46,6 +48,13 @@ pub use constants::{TUNABLES, Tunable};
 pub use engine::{Engine, OutOfMemory};
 pub use host::{Choice, Cutoffs, Host, Line, Progress, Unattended};
 pub use limits::{Clock, Limits};
+pub use method::Method;
 pub use perft::perft;
 pub use table::Bound;
 pub use tablebases::Tablebases;
+
+/// What `gerenuk-learn` needs. It may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::exchange::wins_at_least;
+}

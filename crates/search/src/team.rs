@@ -3,8 +3,10 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use gerenuk_chess::Position;
+
 use crate::{
-    Cutoffs, Host, Limits, Line, Progress,
+    Cutoffs, Host, Limits, Line, Method, Progress,
     searcher::{Searched, Stopped},
     table,
     tablebases::Guide,
@@ -24,6 +26,7 @@ struct Counts {
 
 pub struct Team<'a> {
     pub limits: &'a Limits,
+    pub method: &'a Method,
     pub table: table::View<'a>,
     pub guide: Guide<'a>,
     host: &'a dyn Host,
@@ -35,6 +38,7 @@ pub struct Team<'a> {
 impl<'a> Team<'a> {
     pub fn new(
         limits: &'a Limits,
+        method: &'a Method,
         table: table::View<'a>,
         guide: Guide<'a>,
         host: &'a dyn Host,
@@ -43,6 +47,7 @@ impl<'a> Team<'a> {
         let counts = (0..threads).map(|_| Counts::default()).collect();
         Self {
             limits,
+            method,
             table,
             guide,
             host,
@@ -75,6 +80,10 @@ impl<'a> Team<'a> {
 
     pub fn has_time_for_another_pass(&self, confidence: Confidence) -> bool {
         self.host.is_pondering() || self.budget.allows_another_pass(self.host.elapsed(), confidence)
+    }
+
+    pub fn announce(&self, position: &Position) {
+        self.host.expand(position);
     }
 
     /// Stops the helpers.

@@ -1,7 +1,12 @@
 //! What one thread keeps between searches, and the choice of the code that it runs.
 
+#[cfg(feature = "giraffe")]
+use std::sync::Arc;
+
 use arrayvec::ArrayVec;
 use gerenuk_chess::{Game, Move};
+#[cfg(feature = "giraffe")]
+use gerenuk_eval::giraffe::{Giraffe, ValueNetwork};
 use gerenuk_eval::{
     Evaluator, MAX_PLY, Model,
     classical::Classical,
@@ -26,9 +31,48 @@ pub struct Findings {
     pub was_interrupted: bool,
 }
 
+/// What an engine evaluates with.
+pub struct Evaluation {
+    pub model: Model,
+    /// It takes the model's place.
+    #[cfg(feature = "giraffe")]
+    pub giraffe: Option<Arc<ValueNetwork>>,
+}
+
+impl Evaluation {
+    pub fn of(model: Model) -> Self {
+        Self {
+            model,
+            #[cfg(feature = "giraffe")]
+            giraffe: None,
+        }
+    }
+
+    pub fn pawn_value(&self) -> u16 {
+        #[cfg(feature = "giraffe")]
+        if let Some(network) = &self.giraffe {
+            return network.pawn_value();
+        }
+        self.model.pawn_value()
+    }
+
+    fn evaluator(&self) -> AnyEvaluator {
+        #[cfg(feature = "giraffe")]
+        if let Some(network) = &self.giraffe {
+            return AnyEvaluator::Giraffe(Box::new(Giraffe::new(network.clone())));
+        }
+        match &self.model {
+            Model::Classical(weights) => AnyEvaluator::Classical(Classical::new(weights.clone())),
+            Model::Nnue(network) => AnyEvaluator::Nnue(Nnue::new(network.clone())),
+        }
+    }
+}
+
 enum AnyEvaluator {
     Classical(Classical),
     Nnue(Nnue),
+    #[cfg(feature = "giraffe")]
+    Giraffe(Box<Giraffe>),
 }
 
 pub struct Worker {
@@ -42,12 +86,8 @@ struct Tables {
 }
 
 impl Worker {
-    pub fn new(model: &Model) -> Self {
-        let evaluator = match model {
-            Model::Classical(weights) => AnyEvaluator::Classical(Classical::new(weights.clone())),
-            Model::Nnue(network) => AnyEvaluator::Nnue(Nnue::new(network.clone())),
-        };
-        let lines = vec![ArrayVec::new(); MAX_PLY + 1];
+    pub fn new(evaluation: &Evaluation) -> Self {
+        let (evaluator, lines) = (evaluation.evaluator(), vec![ArrayVec::new(); MAX_PLY + 1]);
         Self { evaluator, tables: Tables { memory: bytemuck::zeroed_box(), lines } }
     }
 
@@ -58,10 +98,20 @@ impl Worker {
     /// Chooses the evaluator and the instruction set once, so that no node has to.
     pub fn search(&mut self, simd: Simd, game: &Game, team: &Team, thread: usize) -> Findings {
         let tables = &mut self.tables;
-        dispatch!(simd, |cpu| match &mut self.evaluator {
-            AnyEvaluator::Classical(evaluator) => tables.search(cpu, evaluator, game, team, thread),
-            AnyEvaluator::Nnue(evaluator) => tables.search(cpu, evaluator, game, team, thread),
-        })
+        match &mut self.evaluator {
+            AnyEvaluator::Classical(evaluator) => {
+                dispatch!(simd, |cpu| tables.search(cpu, evaluator, game, team, thread))
+            }
+            AnyEvaluator::Nnue(evaluator) => {
+                dispatch!(simd, |cpu| tables.search(cpu, evaluator, game, team, thread))
+            }
+            // It takes most of the time itself, so one portable copy of the search serves it.
+            #[cfg(feature = "giraffe")]
+            AnyEvaluator::Giraffe(evaluator) => {
+                evaluator.set_simd(simd);
+                tables.search(gerenuk_eval::simd::Portable, &mut **evaluator, game, team, thread)
+            }
+        }
     }
 }
 

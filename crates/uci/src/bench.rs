@@ -6,16 +6,20 @@ use gerenuk_chess::{Game, Position};
 use gerenuk_eval::{Model, simd::Simd};
 use gerenuk_search::{Cutoffs, Engine, Limits, Unattended};
 
-use crate::{Frontend, output};
+use crate::{Frontend, brain::Brain, output};
 
-pub const DEFAULT_DEPTH: u32 = 15;
+/// Of the search that prunes, and of those that do not.
+const DEFAULT_DEPTHS: [u32; 2] = [15, 5];
 
 /// Positions from Gerenuk's own games, from the opening to the ending.
 const POSITIONS: &str = include_str!("bench.epd");
 
-/// Searches each position with a new engine's settings, so that only the evaluator matters.
-pub fn run(model: &Model, depth: u32, frontend: &dyn Frontend) {
-    let mut engine = Engine::new(model.clone());
+/// Searches each position with a new engine's settings, so that only the evaluator and the kind of
+/// search matter.
+pub fn run(brain: &Brain, depth: Option<u32>, frontend: &dyn Frontend) {
+    let depth = depth.unwrap_or(DEFAULT_DEPTHS[usize::from(brain.is_plain())]);
+    let mut engine = Engine::new(Model::nnue());
+    brain.equip(&mut engine);
     let (mut nodes, mut cutoffs, mut searching) = (0, Cutoffs::default(), Duration::ZERO);
     for fen in POSITIONS.lines() {
         let position: Position = fen.parse().expect("the bench positions are valid");

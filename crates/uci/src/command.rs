@@ -20,6 +20,7 @@ pub enum Command {
     Eval,
     Display,
     Help,
+    GenFens,
 }
 
 impl Command {
@@ -48,6 +49,7 @@ impl Command {
             "ponderhit" => Self::PonderHit,
             "quit" => Self::Quit,
             "bench" => Self::Bench,
+            "genfens" => Self::GenFens,
             "eval" => Self::Eval,
             "d" => Self::Display,
             "help" => Self::Help,

@@ -2,9 +2,9 @@
 
 use gerenuk_chess::{Piece, Position, Square, Variant};
 use gerenuk_coach::Opening;
-use gerenuk_eval::{Model, Score, classical::Weights};
+use gerenuk_eval::{Model, classical::Weights};
 
-use crate::Frontend;
+use crate::{Frontend, brain::Brain};
 
 pub fn board(position: &Position, frontend: &dyn Frontend) {
     for rank in (0..8).rev() {
@@ -19,22 +19,17 @@ pub fn board(position: &Position, frontend: &dyn Frontend) {
     }
 }
 
-/// The classical evaluation term by term, and then the network's.
-pub fn evaluation(position: &Position, network: &Model, frontend: &dyn Frontend) {
-    let row = |name: &str, model: &Model, score: Score| {
-        frontend.send(&format!("{name:<20}{:>+7.2}", f64::from(model.centipawns(score)) / 100.0));
+/// The classical evaluation term by term, and then each evaluator's.
+pub fn evaluation(position: &Position, brain: &Brain, frontend: &dyn Frontend) {
+    let row = |name: &str, centipawns: i32| {
+        frontend.send(&format!("{name:<20}{:>+7.2}", f64::from(centipawns) / 100.0));
     };
-    let classical = Model::classical();
     frontend.send("In pawns, from White's side, with no search:");
     for (topic, lead) in Weights::built_in().explain(position) {
-        row(&format!("  {topic}"), &classical, lead);
+        row(&format!("  {topic}"), Model::classical().centipawns(lead));
     }
-    for (name, model) in [("Classical", &classical), ("NNUE", network)] {
-        row(
-            name,
-            model,
-            Score::estimate(position.turn().sign() * model.evaluate(position).value()),
-        );
+    for (name, centipawns) in brain.opinions(position) {
+        row(name, position.turn().sign() * centipawns);
     }
 }
 

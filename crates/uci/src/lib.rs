@@ -4,7 +4,9 @@
 //! and output, is the business of a [`Frontend`].
 
 mod bench;
+mod brain;
 mod command;
+mod genfens;
 mod go;
 mod inspect;
 mod options;

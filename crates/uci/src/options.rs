@@ -6,6 +6,10 @@ use gerenuk_chess::{MAX_MOVES, Variant};
 use gerenuk_coach::Level;
 use gerenuk_search::Engine;
 
+#[cfg(feature = "giraffe")]
+use crate::brain::Guidance;
+use crate::brain::{Change, Evaluator, Search};
+
 const HASH_MEGABYTES: Spin =
     Spin { default: Engine::DEFAULT_HASH_MEGABYTES as i64, range: 1..=1 << 20 };
 const THREADS: Spin = Spin { default: 1, range: 1..=1024 };
@@ -14,6 +18,21 @@ const MOVE_OVERHEAD_MILLISECONDS: Spin = Spin { default: 30, range: 0..=5000 };
 const RATING: Spin =
     Spin { default: 1500, range: *Level::RATINGS.start() as i64..=*Level::RATINGS.end() as i64 };
 const VARIETY: Spin = Spin { default: Level::DEFAULT_VARIETY as i64, range: 0..=100 };
+const EVALUATORS: Combo<Evaluator> = Combo(&[
+    ("nnue", Evaluator::Nnue),
+    ("classical", Evaluator::Classical),
+    #[cfg(feature = "giraffe")]
+    ("giraffe", Evaluator::Giraffe),
+]);
+const SEARCHES: Combo<Search> = Combo(&[
+    ("depth", Search::Depth),
+    ("probability", Search::Probability),
+    ("naive", Search::Naive),
+]);
+#[cfg(feature = "giraffe")]
+const GUIDANCES: Combo<Guidance> =
+    Combo(&[("large", Guidance::Large), ("always", Guidance::Always), ("never", Guidance::Never)]);
+const CHECK: Combo<bool> = Combo(&[("true", true), ("false", false)]);
 const EMPTY: &str = "<empty>";
 
 /// An option with a valid value.
@@ -25,9 +44,7 @@ pub enum Setting {
     MoveOverhead(Duration),
     Variant(Variant),
     ShowWdl(bool),
-    /// `None` for the built-in network.
-    EvalFile(Option<String>),
-    UseNetwork(bool),
+    Brain(Change),
     SyzygyPath(Option<String>),
     OwnBook(bool),
     /// `None` for the built-in book.
@@ -45,7 +62,6 @@ pub struct Preferences {
     pub move_overhead: Duration,
     pub variant: Variant,
     pub shows_wdl: bool,
-    pub uses_network: bool,
     pub uses_book: bool,
     pub limits_strength: bool,
     pub rating: u16,
@@ -59,7 +75,6 @@ impl Default for Preferences {
             move_overhead: Duration::from_millis(MOVE_OVERHEAD_MILLISECONDS.default as u64),
             variant: Variant::Standard,
             shows_wdl: false,
-            uses_network: true,
             uses_book: false,
             limits_strength: false,
             rating: RATING.default as u16,
@@ -85,6 +100,24 @@ impl Spin {
     }
 }
 
+/// Words and what they mean, the default first.
+struct Combo<T: 'static>(&'static [(&'static str, T)]);
+
+impl<T: Copy> Combo<T> {
+    fn words(&self) -> Vec<&str> {
+        self.0.iter().map(|choice| choice.0).collect()
+    }
+
+    fn describe(&self) -> String {
+        format!("combo default {} var {}", self.0[0].0, self.words().join(" var "))
+    }
+
+    fn read(&self, value: &str) -> Result<T, String> {
+        let found = self.0.iter().find(|choice| choice.0.eq_ignore_ascii_case(value));
+        found.map(|choice| choice.1).ok_or_else(|| self.words().join(" or "))
+    }
+}
+
 /// The `option` lines of the answer to `uci`.
 pub fn announcements() -> Vec<String> {
     let options = [
@@ -97,7 +130,14 @@ pub fn announcements() -> Vec<String> {
         ("UCI_Chess960", "check default false".into()),
         ("UCI_ShowWDL", "check default false".into()),
         ("EvalFile", format!("string default {EMPTY}")),
-        ("Evaluator", "combo default nnue var nnue var classical".into()),
+        ("Evaluator", EVALUATORS.describe()),
+        ("Search", SEARCHES.describe()),
+        #[cfg(feature = "giraffe")]
+        ("MoveNetwork", GUIDANCES.describe()),
+        #[cfg(feature = "giraffe")]
+        ("GiraffeFile", format!("string default {EMPTY}")),
+        #[cfg(feature = "giraffe")]
+        ("MoveNetworkFile", format!("string default {EMPTY}")),
         ("SyzygyPath", format!("string default {EMPTY}")),
         ("OwnBook", "check default false".into()),
         ("BookFile", format!("string default {EMPTY}")),
@@ -116,11 +156,7 @@ impl Setting {
     /// Names are read whatever their case and spacing.
     pub fn read(name: &str, value: &str) -> Result<Self, String> {
         let key = name.split_whitespace().collect::<String>().to_lowercase();
-        let either = |yes: &str, no: &str| match value.to_lowercase() {
-            word if word == yes || word == no => Ok(word == yes),
-            _ => Err(format!("{yes} or {no}")),
-        };
-        let check = || either("true", "false");
+        let check = || CHECK.read(value);
         let setting = match key.as_str() {
             "hash" => HASH_MEGABYTES.read(value).map(|size| Self::Hash(size as usize)),
             "clearhash" => Ok(Self::ClearHash),
@@ -132,14 +168,21 @@ impl Setting {
             "uci_chess960" => check()
                 .map(|on| Self::Variant(if on { Variant::Chess960 } else { Variant::Standard })),
             "uci_showwdl" => check().map(Self::ShowWdl),
-            "evalfile" => Ok(Self::EvalFile(read_path(value))),
+            "evalfile" => Ok(Self::Brain(Change::Network(read_path(value)))),
+            "search" => SEARCHES.read(value).map(Change::Search).map(Self::Brain),
+            #[cfg(feature = "giraffe")]
+            "movenetwork" => GUIDANCES.read(value).map(Change::Guidance).map(Self::Brain),
+            #[cfg(feature = "giraffe")]
+            "giraffefile" => Ok(Self::Brain(Change::ValueNetwork(read_path(value)))),
+            #[cfg(feature = "giraffe")]
+            "movenetworkfile" => Ok(Self::Brain(Change::MoveNetwork(read_path(value)))),
             "syzygypath" => Ok(Self::SyzygyPath(read_path(value))),
             "ownbook" => check().map(Self::OwnBook),
             "bookfile" => Ok(Self::BookFile(read_path(value))),
             "uci_limitstrength" => check().map(Self::LimitStrength),
             "uci_elo" => RATING.read(value).map(|rating| Self::Rating(rating as u16)),
             "variety" => VARIETY.read(value).map(|variety| Self::Variety(variety as u8)),
-            "evaluator" => either("nnue", "classical").map(Self::UseNetwork),
+            "evaluator" => EVALUATORS.read(value).map(Change::Evaluator).map(Self::Brain),
             _ => tune(&key, value).ok_or_else(|| format!("there is no option named {name:?}"))?,
         };
         setting

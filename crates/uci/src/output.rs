@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gerenuk_chess::{Move, Position};
-use gerenuk_eval::{Model, Score, WdlModel};
+use gerenuk_eval::{Score, WdlModel};
 use gerenuk_search::{Bound, Choice, Cutoffs, Host, Line, Progress};
 
 use crate::{Frontend, Signals, go::Go, options::Preferences};
@@ -13,7 +13,7 @@ pub struct Reporter<'a> {
     pub go: &'a Go,
     pub preferences: &'a Preferences,
     pub position: &'a Position,
-    pub model: Model,
+    pub pawn_value: u16,
 }
 
 impl Host for Reporter<'_> {
@@ -73,7 +73,7 @@ impl Reporter<'_> {
     fn score(&self, line: &Line) -> String {
         let mut text = match line.score.moves_to_mate() {
             Some(moves) => format!("mate {moves}"),
-            None => format!("cp {}", self.model.centipawns(line.score)),
+            None => format!("cp {}", line.score.centipawns(self.pawn_value)),
         };
         text += match line.bound {
             Bound::Exact => "",
@@ -95,7 +95,7 @@ impl Reporter<'_> {
             return (1000 * u32::from(score.is_win()), 1000 * u32::from(score.is_loss()));
         }
         let material = WdlModel::material(self.position);
-        let chances = WdlModel::FITTED.chances(self.model.centipawns(score), material);
+        let chances = WdlModel::FITTED.chances(score.centipawns(self.pawn_value), material);
         let [wins, _, losses] = chances.map(|chance| (1000.0 * chance).round() as u32);
         (wins, losses.min(1000 - wins))
     }

@@ -1,18 +1,17 @@
 //! One conversation with an interface.
 
-use std::{ops::ControlFlow, sync::Arc};
+use std::ops::ControlFlow;
 
 use gerenuk_chess::{Game, Position};
 use gerenuk_coach::{Book, Level, Opening, Player, StandardBook};
-use gerenuk_eval::{
-    Model,
-    nnue::{Network, Parameters},
-};
+use gerenuk_eval::Model;
 use gerenuk_search::{Choice, Engine};
 
 use crate::{
     Command, Frontend, bench,
+    brain::Brain,
     command::{first_word, split_at_word},
+    genfens,
     go::Go,
     inspect,
     options::{self, Preferences, Setting},
@@ -37,8 +36,7 @@ pub struct Session {
     engine: Engine,
     game: Game,
     preferences: Preferences,
-    /// The built-in network, or that of `EvalFile`.
-    network: Model,
+    brain: Brain,
     book: Box<dyn Book + Send>,
     player: Player,
 }
@@ -49,7 +47,7 @@ impl Default for Session {
             engine: Engine::new(Model::nnue()),
             game: Game::default(),
             preferences: Preferences::default(),
-            network: Model::nnue(),
+            brain: Brain::default(),
             book: Box::new(StandardBook),
             player: Player::default(),
         }
@@ -85,12 +83,12 @@ impl Session {
             Command::Position => self.game = self.read_game(arguments)?,
             Command::Go => self.go(arguments, frontend),
             Command::Bench => {
-                let depth =
-                    if arguments.is_empty() { Ok(bench::DEFAULT_DEPTH) } else { arguments.parse() };
+                let depth = (!arguments.is_empty()).then(|| arguments.parse()).transpose();
                 let depth = depth.map_err(|_| format!("invalid bench depth {arguments:?}"))?;
-                bench::run(self.engine.model(), depth, frontend);
+                bench::run(&self.brain, depth, frontend);
             }
-            Command::Eval => inspect::evaluation(self.game.position(), &self.network, frontend),
+            Command::GenFens => genfens::run(arguments, &mut self.engine, frontend)?,
+            Command::Eval => inspect::evaluation(self.game.position(), &self.brain, frontend),
             Command::Display => inspect::board(self.game.position(), frontend),
             Command::Help => HELP.lines().for_each(|line| frontend.send(line)),
             Command::Debug
@@ -136,17 +134,7 @@ impl Session {
             Setting::MoveOverhead(overhead) => self.preferences.move_overhead = overhead,
             Setting::Variant(variant) => self.preferences.variant = variant,
             Setting::ShowWdl(shows) => self.preferences.shows_wdl = shows,
-            Setting::EvalFile(path) => {
-                let network =
-                    path.map_or_else(|| Ok(Model::nnue()), |path| load_network(&path, frontend));
-                self.network =
-                    network.map_err(|cause| format!("{cause}; the old network is kept"))?;
-                self.choose_model();
-            }
-            Setting::UseNetwork(uses) => {
-                self.preferences.uses_network = uses;
-                self.choose_model();
-            }
+            Setting::Brain(change) => self.brain.change(change, &mut self.engine, frontend)?,
             Setting::SyzygyPath(folders) => self.set_tablebases(folders, frontend)?,
             Setting::OwnBook(uses) => self.preferences.uses_book = uses,
             Setting::BookFile(None) => self.book = Box::new(StandardBook),
@@ -181,11 +169,6 @@ impl Session {
         Ok(())
     }
 
-    fn choose_model(&mut self) {
-        let uses_network = self.preferences.uses_network;
-        self.engine.set_model(if uses_network { self.network.clone() } else { Model::classical() });
-    }
-
     fn go(&mut self, arguments: &str, frontend: &dyn Frontend) {
         let (position, preferences) = (self.game.position(), &self.preferences);
         let go = Go::parse(arguments, position, preferences.move_overhead);
@@ -197,8 +180,8 @@ impl Session {
             return;
         }
         frontend.begin_search();
-        let model = self.engine.model().clone();
-        let reporter = Reporter { frontend, go: &go, preferences, position, model };
+        let pawn_value = self.engine.pawn_value();
+        let reporter = Reporter { frontend, go: &go, preferences, position, pawn_value };
         let is_play = preferences.lines == 1 && !go.is_analysis;
         let wants_book = preferences.uses_book && is_play;
         let choice = match wants_book.then(|| self.book.pick(position, frontend.random())).flatten()
@@ -229,12 +212,6 @@ fn introduce(frontend: &dyn Frontend) {
     frontend.send("id author the Gerenuk developers");
     options::announcements().iter().for_each(|line| frontend.send(line));
     frontend.send("uciok");
-}
-
-fn load_network(path: &str, frontend: &dyn Frontend) -> Result<Model, String> {
-    let bytes = frontend.read_file(path, Parameters::MAX_FILE_BYTES)?;
-    let network = Network::from_bytes(&bytes).map_err(|cause| format!("{path}: {cause}"))?;
-    Ok(Model::Nnue(Arc::new(network)))
 }
 
 fn pass_on_complaints(engine: &Engine, frontend: &dyn Frontend) {

@@ -36,6 +36,7 @@ impl Frontend for Script {
         };
         match path {
             "my  nets/a value b.nnue" => Ok(constant.to_bytes()),
+            "book.epd" => Ok("\u{feff}4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\r\n\r\n".into()),
             "cut.nnue" => Ok(constant.to_bytes()[..200].into()),
             _ => Err(format!("{path}: no such file")),
         }
@@ -160,4 +161,52 @@ fn any_jumble_of_words_after_go_gets_one_move() {
             1
         );
     }
+}
+
+#[test]
+#[cfg(feature = "giraffe")]
+fn each_evaluator_and_search_is_its_own_and_a_wrong_network_is_refused() {
+    let mut answers = std::collections::BTreeSet::new();
+    for evaluator in ["nnue", "classical", "Giraffe"] {
+        for (search, guidance) in [
+            ("depth", "large"),
+            ("naive", "large"),
+            ("probability", "large"),
+            ("probability", "always"),
+            ("probability", "never"),
+        ] {
+            let answer = talk(&format!(
+                "setoption name Evaluator value {evaluator}\nsetoption name Search value {search}\n\
+                 setoption name MoveNetwork value {guidance}\ngo nodes 3000"
+            ));
+            assert!(answer.contains("bestmove") && !answer.contains("error"), "{answer}");
+            assert!(answers.insert(answer), "{evaluator}, {search}, {guidance}");
+        }
+    }
+    assert!(
+        talk("setoption name GiraffeFile value cut.nnue").contains("not a Giraffe value network")
+    );
+    assert!(talk("setoption name Search value best").ends_with("depth or probability or naive"));
+}
+
+#[test]
+fn genfens_gives_so_many_openings_by_their_seed() {
+    let fens = |arguments: &str| -> Vec<gerenuk_chess::Position> {
+        let answer = talk(&format!("genfens {arguments}"));
+        answer
+            .lines()
+            .map(|line| line.strip_prefix("info string genfens ").unwrap().parse().unwrap())
+            .collect()
+    };
+    let first = fens("5 seed 18446744073709551615 book None");
+    assert_eq!(
+        (first.len(), &first),
+        (5, &fens("5 seed 18446744073709551615 book None extra words"))
+    );
+    assert_ne!(first, fens("5 seed 2 book None"));
+    assert!(
+        fens("3 seed 1 book book.epd").iter().all(|position| position.occupied().count() <= 10)
+    );
+    assert!(talk("genfens many").contains("error: invalid genfens"));
+    assert!(talk("genfens 1 seed 1 book cut.nnue").contains("error: cut.nnue: line 1"));
 }
