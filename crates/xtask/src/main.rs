@@ -3,6 +3,7 @@
 mod bench;
 mod engine;
 mod perft;
+mod tiny;
 mod web;
 
 use std::{
@@ -16,8 +17,10 @@ use clap::Parser;
 /// The tasks of development.
 #[derive(Parser)]
 enum Task {
-    /// Build the web page, the extension and gerenuk-uci.js, into dist/
+    /// Build the web page, the extension, gerenuk-uci.js and the tiny editions, into dist/
     Dist,
+    /// Pack the tiny editions alone, or look for a smaller packing
+    Pack(tiny::Arguments),
     /// Run every test: those of the workspace, and then those of dist/ in browsers
     Test,
     /// Check the format, and run clippy, rustdoc, ESLint and tsc with no warning allowed
@@ -60,10 +63,12 @@ fn target_folder() -> PathBuf {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Dist => web::dist(),
+        Task::Dist => web::dist().and_then(|()| tiny::dist()),
+        Task::Pack(arguments) => arguments.run(),
         Task::Test => {
             cargo("test --workspace --locked --no-fail-fast")?;
             web::dist()?;
+            tiny::dist()?;
             web::script("test")
         }
         Task::Lint => [
