@@ -1,19 +1,10 @@
 //! A match: pairs of games from the same opening, several at a time.
 
-use std::{
-    collections::BTreeMap,
-    ops::ControlFlow,
-    sync::{
-        atomic::{AtomicUsize, Ordering::Relaxed},
-        mpsc,
-    },
-    thread,
-    time::Duration,
-};
+use std::{ops::ControlFlow, time::Duration};
 
-use gerenuk_chess::{Color, Game, Variant};
+use gerenuk_chess::Game;
 
-use crate::{Contestant, EngineError, PlayedGame, TimeControl, engine::Engine, referee::Referee};
+use crate::{Contestant, EngineError, Hall, PlayedGame, TimeControl};
 
 /// A match between two engines.
 #[derive(Clone, Debug)]
@@ -60,60 +51,15 @@ impl Match {
         &self,
         on_pair: &mut dyn FnMut([PlayedGame; 2]) -> ControlFlow<()>,
     ) -> Result<(), EngineError> {
-        let is_chess960 =
-            self.openings.iter().any(|game| game.start().variant() == Variant::Chess960);
-        let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
-        let Self { time_control, adjudicates, time_margin, .. } = *self;
-        let referee = Referee { time_control, time_margin, variant, adjudicates };
-        let pairs = if self.openings.is_empty() { 0 } else { self.pairs };
-        let next_pair = &AtomicUsize::new(0);
-        thread::scope(|scope| {
-            let (sender, results) = mpsc::channel();
-            for sender in vec![sender; self.concurrency.clamp(1, pairs.max(1))] {
-                scope.spawn(move || {
-                    let mut engines = [None, None];
-                    let claims = std::iter::repeat_with(|| next_pair.fetch_add(1, Relaxed));
-                    claims.take_while(|&pair| pair < pairs).try_for_each(|pair| {
-                        sender.send((pair, self.play_pair(referee, &mut engines, pair))).ok()
-                    })
-                });
-            }
-            let (mut early, mut due) = (BTreeMap::new(), 0);
-            for (pair, games) in results {
-                early.insert(pair, games?);
-                while let Some(games) = early.remove(&due) {
-                    due += 1;
-                    if on_pair(games).is_break() {
-                        return Ok(());
-                    }
-                }
-            }
-            Ok(())
-        })
-    }
-
-    fn play_pair(
-        &self,
-        referee: Referee,
-        engines: &mut [Option<Engine>; 2],
-        pair: usize,
-    ) -> Result<[PlayedGame; 2], EngineError> {
-        let opening = &self.openings[pair % self.openings.len()];
-        let mut play = |first_engines_side: Color| {
-            let mut running = |index: usize| match engines[index].take() {
-                Some(engine) => Ok(engine),
-                None => Engine::start(&self.contestants[index], referee.variant),
-            };
-            let (mut first, mut second) = (running(0)?, running(1)?);
-            let mut seated = [&mut first, &mut second];
-            seated.rotate_left(first_engines_side.index());
-            let game = referee.play(seated, opening);
-            // An engine that has forfeited may be in any state, so the next game gets a new one.
-            let culprit = game.termination.culprit();
-            engines[0] = (culprit != Some(first_engines_side)).then_some(first);
-            engines[1] = (culprit != Some(!first_engines_side)).then_some(second);
-            Ok(game)
+        let Self { concurrency, adjudicates, time_margin, ref openings, .. } = *self;
+        let hall = Hall {
+            concurrency,
+            adjudicates,
+            time_margin,
+            ..Hall::new(self.time_control, openings)
         };
-        Ok([play(Color::White)?, play(Color::Black)?])
+        let fixture =
+            |pair| (self.contestants.clone(), Game::clone(&openings[pair % openings.len()]));
+        hall.play(0..if openings.is_empty() { 0 } else { self.pairs }, &fixture, on_pair)
     }
 }

@@ -10,7 +10,7 @@ use crate::{
 impl PlayedGame {
     /// The game with its tags, and with each move's score, depth and time.
     pub fn to_pgn(&self, [white, black]: [&str; 2], round: u64, time_control: TimeControl) -> Pgn {
-        let has_clock = matches!(time_control, TimeControl::Clock { .. });
+        let has_clock = time_control.has_clock();
         let mut pgn = Pgn::new(&self.game, Some(self.outcome));
         pgn.set_tag("Event", "gerenuk-lab match");
         pgn.set_tag("Round", round.to_string());
@@ -33,7 +33,7 @@ impl PlayedGame {
             Termination::Rule(_) => "normal",
             Termination::Adjudication => "adjudication",
             Termination::Time(_) => "time forfeit",
-            Termination::Failure(_) => "abandoned",
+            Termination::Failure(_) | Termination::Flood(_) => "abandoned",
             Termination::IllegalMove(..) => "rules infraction",
         }
     }

@@ -2,16 +2,14 @@
 
 use std::{fmt, time::Duration};
 
-use gerenuk_chess::{Color, Ending, Game, Outcome, Variant};
+use gerenuk_chess::{Color, Ending, Game, Outcome};
 
 use crate::{
-    TimeControl,
-    engine::{Answer, Engine, Silence},
+    Hall,
+    engine::{Answer, Engine},
+    process::Silence,
+    time_control::Clocks,
 };
-
-/// With no clock, an engine that is slower than this has hung, or ignores the limit.
-const FIXED_NODES_PATIENCE: Duration = Duration::from_secs(20);
-const SLOWEST_NODE: Duration = Duration::from_micros(20);
 
 const RESIGN_CENTIPAWNS: i32 = 500;
 const RESIGN_PLIES: usize = 6;
@@ -33,6 +31,8 @@ pub enum Termination {
     Failure(Color),
     /// That side answered with this text, which is no legal move.
     IllegalMove(Color, String),
+    /// That side's engine printed without end.
+    Flood(Color),
 }
 
 impl Termination {
@@ -40,7 +40,10 @@ impl Termination {
     pub fn culprit(&self) -> Option<Color> {
         match self {
             Self::Rule(_) | Self::Adjudication => None,
-            Self::Time(side) | Self::Failure(side) | Self::IllegalMove(side, _) => Some(*side),
+            Self::Time(side)
+            | Self::Failure(side)
+            | Self::Flood(side)
+            | Self::IllegalMove(side, _) => Some(*side),
         }
     }
 }
@@ -52,6 +55,7 @@ impl fmt::Display for Termination {
             Self::Adjudication => write!(out, "adjudication"),
             Self::Time(side) => write!(out, "{side} ran out of time"),
             Self::Failure(side) => write!(out, "{side} exited or hung"),
+            Self::Flood(side) => write!(out, "{side} flooded its output"),
             Self::IllegalMove(side, text) => write!(out, "{side} played the illegal move {text:?}"),
         }
     }
@@ -103,18 +107,13 @@ pub struct PlayedGame {
 }
 
 #[derive(Clone, Copy)]
-pub struct Referee {
-    pub time_control: TimeControl,
-    pub time_margin: Duration,
-    pub variant: Variant,
-    pub adjudicates: bool,
-}
+pub struct Referee<'a>(pub &'a Hall);
 
-impl Referee {
-    /// The first engine has White.
-    pub fn play(self, mut engines: [&mut Engine; 2], opening: &Game) -> PlayedGame {
+impl Referee<'_> {
+    /// The first engine has White. One that is missing forfeits.
+    pub fn play(self, engines: &mut [Option<Engine>; 2], opening: &Game) -> PlayedGame {
         let (mut game, mut remarks) = (opening.clone(), Vec::new());
-        let ended = self.play_out(&mut engines, &mut game, &mut remarks);
+        let ended = self.play_out(engines, &mut game, &mut remarks);
         let (outcome, termination) = ended.unwrap_or_else(|(side, termination)| {
             // A bare king cannot win, even on time.
             let is_draw =
@@ -127,62 +126,44 @@ impl Referee {
     /// The error is a forfeit.
     fn play_out(
         self,
-        engines: &mut [&mut Engine; 2],
+        engines: &mut [Option<Engine>; 2],
         game: &mut Game,
         remarks: &mut Vec<Remark>,
     ) -> Result<(Outcome, Termination), (Color, Termination)> {
-        for side in Color::ALL {
-            engines[side.index()].new_game().map_err(|_| (side, Termination::Failure(side)))?;
+        let Hall { time_control, time_margin, adjudicates, .. } = *self.0;
+        let mut ready = Vec::new();
+        for (side, engine) in Color::ALL.into_iter().zip(engines) {
+            let engine = engine.as_mut().ok_or_else(|| forfeit(side, Silence::Exited, false))?;
+            engine.new_game().map_err(|silence| forfeit(side, silence, false))?;
+            ready.push(engine);
         }
-        let mut clocks = [self.first_allowance(); 2];
+        let mut clocks = Clocks::new(time_control);
         loop {
             if let Some((outcome, ending)) = game.outcome().zip(game.ending()) {
                 return Ok((outcome, Termination::Rule(ending)));
             }
             let side = game.position().turn();
-            if let Some(outcome) = agreed_outcome(remarks, !side).filter(|_| self.adjudicates) {
+            if let Some(outcome) = agreed_outcome(remarks, !side).filter(|_| adjudicates) {
                 return Ok((outcome, Termination::Adjudication));
             }
-            let (position, go) = (self.position_command(game), self.go_command(clocks));
-            let allowance = clocks[side.index()] + self.time_margin;
-            let answer = engines[side.index()].think(&position, &go, allowance);
-            let answer = answer.map_err(|silence| match (silence, self.time_control) {
-                (Silence::TimedOut, TimeControl::Clock { .. }) => (side, Termination::Time(side)),
-                _ => (side, Termination::Failure(side)),
-            })?;
+            let allowance = clocks.allowance(side) + time_margin;
+            let answer = (ready[side.index()].think(game, &clocks.go(side), allowance))
+                .map_err(|silence| forfeit(side, silence, time_control.has_clock()))?;
             let mv = game.position().parse_uci(&answer.mv);
             game.play(mv.map_err(|_| (side, Termination::IllegalMove(side, answer.mv.clone())))?);
             remarks.push(Remark::of(&answer));
-            if let TimeControl::Clock { increment, .. } = self.time_control {
-                clocks[side.index()] = clocks[side.index()].saturating_sub(answer.time) + increment;
-            }
+            clocks.press(side, answer.time);
         }
     }
+}
 
-    fn first_allowance(self) -> Duration {
-        match self.time_control {
-            TimeControl::Clock { base, .. } => base,
-            TimeControl::Nodes(nodes) => FIXED_NODES_PATIENCE + SLOWEST_NODE.mul_f64(nodes as f64),
-        }
-    }
-
-    fn position_command(self, game: &Game) -> String {
-        let moves: String =
-            game.moves().iter().map(|mv| format!(" {}", mv.uci(self.variant))).collect();
-        let keyword = if moves.is_empty() { "" } else { " moves" };
-        format!("position fen {}{keyword}{moves}", game.start().fen())
-    }
-
-    fn go_command(self, clocks: [Duration; 2]) -> String {
-        match self.time_control {
-            TimeControl::Clock { increment, .. } => {
-                let [white, black, increment] =
-                    [clocks[0], clocks[1], increment].map(|time| time.as_millis());
-                format!("go wtime {white} btime {black} winc {increment} binc {increment}")
-            }
-            TimeControl::Nodes(nodes) => format!("go nodes {nodes}"),
-        }
-    }
+fn forfeit(side: Color, silence: Silence, is_on_the_clock: bool) -> (Color, Termination) {
+    let termination = match silence {
+        Silence::TimedOut if is_on_the_clock => Termination::Time(side),
+        Silence::TimedOut | Silence::Exited => Termination::Failure(side),
+        Silence::Flooded => Termination::Flood(side),
+    };
+    (side, termination)
 }
 
 fn agreed_outcome(remarks: &[Remark], last_mover: Color) -> Option<Outcome> {

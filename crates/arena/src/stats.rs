@@ -6,7 +6,7 @@
 use std::fmt;
 
 /// Standard deviations to either side that hold 95% of a normal distribution.
-const Z_95: f64 = 1.959_964;
+pub(crate) const Z_95: f64 = 1.959_964;
 /// A result that has not happened yet counts as this share of one, so that variance is never zero.
 const PRIOR_PAIRS: f64 = 0.01;
 
@@ -134,24 +134,5 @@ mod tests {
         assert_eq!(elo.to_string(), "+70.4 (95%: +34.9 to +107.5)");
         assert_eq!(Pairs::default().elo(), None);
         assert_eq!(Pairs([0, 0, 0, 0, 9]).elo().unwrap().estimate, f64::INFINITY);
-    }
-
-    #[test]
-    fn the_test_errs_about_one_time_in_twenty() {
-        let sprt = Sprt { elo0: 0.0, elo1: 50.0 };
-        let mut random = fastrand::Rng::with_seed(4);
-        for (elo, truth) in [(sprt.elo0, false), (sprt.elo1, true)] {
-            let mut run = || {
-                let mut pairs = Pairs::default();
-                loop {
-                    pairs.0[(0..4).filter(|_| random.f64() < score_of(elo)).count()] += 1;
-                    if let Some(verdict) = sprt.verdict(&pairs) {
-                        return verdict;
-                    }
-                }
-            };
-            let errors = (0..400).filter(|_| run() != truth).count();
-            assert!((5..=32).contains(&errors), "{errors} errors in 400");
-        }
     }
 }

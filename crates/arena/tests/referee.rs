@@ -3,7 +3,9 @@
 
 use std::{ops::ControlFlow, time::Duration};
 
-use gerenuk_arena::{Contestant, Match, PlayedGame, Termination, TimeControl, read_openings};
+use gerenuk_arena::{
+    Contestant, Match, PlayedGame, Problem, Suite, Termination, TimeControl, read_openings,
+};
 use gerenuk_chess::{Color, Ending, Game, Outcome};
 
 /// It runs `on_go` for each move, with the last word of the position in `$last`.
@@ -41,10 +43,12 @@ fn play(first: Contestant, time_control: &str) -> Vec<PlayedGame> {
 #[test]
 fn each_kind_of_forfeit_loses_with_either_colour() {
     let illegal = |side| Termination::IllegalMove(side, "e2e5".into());
-    let cases: [(_, _, &dyn Fn(Color) -> Termination); 3] = [
+    let cases: [(_, _, &dyn Fn(Color) -> Termination); 5] = [
         ("echo bestmove e2e5", "60", &illegal),
         ("exit", "60", &Termination::Failure),
         (":", "1", &Termination::Time),
+        ("yes info depth 1 score cp 0", "60", &Termination::Flood),
+        ("yes x", "60", &Termination::Flood),
     ];
     for (on_go, time_control, termination) in cases {
         let ends: Vec<_> = play(script(on_go), time_control)
@@ -52,6 +56,48 @@ fn each_kind_of_forfeit_loses_with_either_colour() {
             .map(|game| (game.outcome, game.termination))
             .collect();
         assert_eq!(ends, Color::ALL.map(|side| (Outcome::Win(!side), termination(side))));
+    }
+}
+
+#[test]
+fn an_engine_that_cannot_start_again_loses_and_leaves_no_process() {
+    let folder = tempfile::tempdir().unwrap();
+    let note = folder.path().join("child").display().to_string();
+    let mut once = script(&format!("sleep 600 >/dev/null & echo $! >{note}; exit"));
+    once.command[2].insert_str(0, &format!("[ -e {note} ] && exit; "));
+    let terminations: Vec<_> = play(once, "60").into_iter().map(|game| game.termination).collect();
+    assert_eq!(terminations, Color::ALL.map(Termination::Failure));
+
+    let child = std::fs::read_to_string(note).unwrap();
+    let is_alive = || {
+        let state = std::fs::read_to_string(format!("/proc/{}/stat", child.trim()));
+        std::thread::sleep(Duration::from_millis(20));
+        state.is_ok_and(|state| !state.contains(") Z"))
+    };
+    assert!((0..500).any(|_| !is_alive()));
+}
+
+#[test]
+fn a_suite_gives_points_by_move_and_a_fault_has_its_position() {
+    let read = |text: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text.replace("START", &Game::default().position().fen())).unwrap();
+        Suite::read(file.path())
+    };
+    let suite = read(
+        "START bm e4; id \"Centre.001\"; c0 \"e4=10, f3=3\";\nSTART bm f3 g3; c0 \"a remark\";\n\
+         START am f3;\nSTART bm e4; c8 \"10 7\"; c9 \"e2e4 f2f3\";",
+    );
+    let (suite, mut scores) = (suite.unwrap(), Vec::new());
+    let mut note = |problem: &Problem, mv: Result<_, _>| {
+        scores.push((problem.points(mv.unwrap()), problem.most_points()));
+    };
+    suite.run(&fools_mate(), TimeControl::Depth(1), 2, &mut note).unwrap();
+    assert_eq!(scores, [(3, 10), (1, 1), (0, 1), (7, 10)]);
+    assert_eq!(suite.problems()[0].theme(), "Centre");
+    for (text, fault) in [("START bm e4;\nSTART bm e5;", "position 2: illegal"), ("START", "no bm")]
+    {
+        assert!(read(text).unwrap_err().to_string().contains(fault), "{text}");
     }
 }
 

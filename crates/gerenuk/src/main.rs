@@ -5,6 +5,7 @@ mod display;
 mod explain;
 mod foreign;
 mod memory;
+mod opponent;
 mod pgn;
 mod play;
 mod polyglot;
@@ -131,10 +132,28 @@ fn run(command: Option<Command>) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Testing frameworks give UCI commands as arguments: `gerenuk "genfens 8 seed 1 book None" quit`.
+fn uci_script() -> Option<String> {
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let words: Vec<_> = words.collect();
+    let first = words.first()?;
+    let is_command = gerenuk_uci::Command::find(first.split_whitespace().next()?).is_some();
+    if first == "genfens" {
+        return Some(words.join(" "));
+    }
+    (is_command && (first.contains(' ') || words.last()? == "quit")).then(|| words.join("\n"))
+}
+
 fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+    let work = || match uci_script() {
+        Some(script) => {
+            uci::run_alone(&script);
+            Ok(ExitCode::SUCCESS)
+        }
+        None => run(Arguments::parse().command),
+    };
     // The main thread's stack is too small for a deep search on some systems.
-    let worker = thread::Builder::new().stack_size(Engine::STACK_BYTES).spawn(|| run(command));
+    let worker = thread::Builder::new().stack_size(Engine::STACK_BYTES).spawn(work);
     let outcome = worker.context("cannot start a thread");
     outcome.and_then(|worker| worker.join().unwrap_or(Ok(ExitCode::FAILURE))).unwrap_or_else(
         |error| {

@@ -14,9 +14,10 @@ use gerenuk_search::Unattended;
 
 use crate::{
     display,
+    opponent::Opponent,
     polyglot::Polyglot,
     prompt::{self, ask, say},
-    thinking::{Settings, Thinker},
+    thinking::Settings,
 };
 
 const MAX_RECORD_BYTES: u64 = 64 << 20;
@@ -29,7 +30,8 @@ const HELP: &str =
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gerenuk play
-  gerenuk play --colour black --level 2 --pgn mine.pgn")]
+  gerenuk play --colour black --level 2 --pgn mine.pgn
+  gerenuk play --engine dist/gerenuk-2k")]
 pub struct Arguments {
     /// Your side
     #[arg(long, alias = "color", value_enum, default_value_t = Side::White)]
@@ -40,6 +42,9 @@ pub struct Arguments {
     /// In place of a level, the rating of the people to imitate, from 600 to 3000
     #[arg(long, conflicts_with = "level", value_parser = value_parser!(u16).range(600..=3000))]
     elo: Option<u16>,
+    /// Play this UCI engine in Gerenuk's place: a program, or a quoted command line
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["level", "elo", "book", "no_book", "threads", "hash", "syzygy", "eval_file"])]
+    engine: Option<String>,
     /// Begin from this position
     #[arg(long)]
     fen: Option<Position>,
@@ -67,7 +72,10 @@ enum Side {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    fn opponent(&self, game: &Game) -> Result<Opponent> {
+        if let Some(command) = &self.engine {
+            return Opponent::guest(command, self.settings.limit(), game);
+        }
         let level = Level::new(self.elo.unwrap_or(Level::PRESETS[usize::from(self.level) - 1]));
         let book: Option<Box<dyn Book>> = match &self.book {
             Some(path) => Some(Box::new(Polyglot::open(path)?)),
@@ -75,19 +83,22 @@ impl Arguments {
             None if self.no_book || !level.is_top() => None,
             None => Some(Box::new(StandardBook)),
         };
+        Ok(Opponent::Gerenuk { thinker: Box::new(self.settings.thinker(1)?), level, book })
+    }
+
+    pub fn run(self) -> Result<()> {
         let shuffled = self.chess960.then(|| Position::chess960((crate::random() % 960) as u16));
+        let game = Game::new(self.fen.clone().or(shuffled).unwrap_or_default());
         let mut table = Table {
-            game: Game::new(self.fen.or(shuffled).unwrap_or_default()),
+            opponent: self.opponent(&game)?,
+            game,
             human: match self.colour {
                 Side::White => Color::White,
                 Side::Black => Color::Black,
                 Side::Random => Color::ALL[crate::random() as usize % 2],
             },
-            level,
             has_resigned: false,
             opening: None,
-            thinker: self.settings.thinker(1)?,
-            book,
             record: Record::open(&self.pgn)?,
         };
         say(&format!("You have {}. {HELP}", table.human))?;
@@ -147,12 +158,10 @@ impl Record {
 struct Table {
     game: Game,
     human: Color,
-    level: Level,
+    opponent: Opponent,
     has_resigned: bool,
     /// The last one that was announced.
     opening: Option<Opening>,
-    thinker: Thinker,
-    book: Option<Box<dyn Book>>,
     record: Record,
 }
 
@@ -164,14 +173,12 @@ impl Table {
     fn play(&mut self) -> Result<()> {
         while self.outcome().is_none() {
             if self.game.position().turn() != self.human {
-                let from_book = self
-                    .book
-                    .as_ref()
-                    .and_then(|book| book.pick(self.game.position(), crate::random()));
-                let mv = from_book
-                    .or_else(|| self.thinker.choose(&self.game, self.level))
-                    .expect("a game that goes on has a move");
-                say(&format!("Gerenuk plays {}", self.game.position().san_line(&[mv])))?;
+                let mv = self.opponent.choose(&self.game)?;
+                say(&format!(
+                    "{} plays {}",
+                    self.opponent.name(),
+                    self.game.position().san_line(&[mv])
+                ))?;
                 self.game.play(mv);
             } else if !self.take_turn()? {
                 return Ok(());
@@ -184,7 +191,9 @@ impl Table {
             Some(outcome @ Outcome::Win(side)) if side == self.human => {
                 format!("{outcome}: you win by {cause}.")
             }
-            Some(outcome @ Outcome::Win(_)) => format!("{outcome}: Gerenuk wins by {cause}."),
+            Some(outcome @ Outcome::Win(_)) => {
+                format!("{outcome}: {} wins by {cause}.", self.opponent.name())
+            }
             _ => format!("{}: a draw by {cause}.", Outcome::Draw),
         })?)
     }
@@ -263,7 +272,7 @@ impl Table {
         pgn.set_tag("Event", "Casual game");
         pgn.set_tag("Date", jiff::Zoned::now().strftime("%Y.%m.%d").to_string());
         pgn.set_tag(&self.human.to_string(), "Player");
-        pgn.set_tag(&(!self.human).to_string(), concat!("Gerenuk ", env!("CARGO_PKG_VERSION")));
+        pgn.set_tag(&(!self.human).to_string(), self.opponent.full_name());
         if let Some(opening) = last_opening(&self.game) {
             pgn.set_tag("ECO", opening.eco);
             pgn.set_tag("Opening", opening.name);

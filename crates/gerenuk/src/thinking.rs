@@ -9,6 +9,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use clap::value_parser;
+use gerenuk_arena::TimeControl;
 use gerenuk_chess::{Game, Move};
 use gerenuk_coach::{Level, Player};
 use gerenuk_eval::{
@@ -60,6 +61,15 @@ pub struct Thinker {
 }
 
 impl Settings {
+    /// The one limit that another engine is given.
+    pub fn limit(&self) -> TimeControl {
+        let fixed = self.nodes.map(TimeControl::Nodes).or(self.depth.map(TimeControl::Depth));
+        self.time
+            .map(TimeControl::MoveTime)
+            .or(fixed)
+            .unwrap_or(TimeControl::MoveTime(DEFAULT_TIME))
+    }
+
     pub fn thinker(&self, lines: usize) -> Result<Thinker> {
         let mut engine = Engine::new(match &self.eval_file {
             Some(path) => {

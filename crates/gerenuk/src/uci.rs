@@ -40,6 +40,8 @@ pub fn converse() {
 /// Runs some commands, and reads no input.
 pub fn run_alone(lines: &str) {
     let (mut session, console) = (Session::default(), &Console::default());
+    // Nobody can send stop, so a search with no limit must not wait for it.
+    console.abandoned.store(true, Relaxed);
     for line in lines.lines() {
         let _ = session.execute(line, &Turn { console, start: Instant::now() });
     }

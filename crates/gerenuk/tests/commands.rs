@@ -283,3 +283,57 @@ fn review_gives_the_same_json_on_any_threads_and_never_drops_a_broken_game_from_
     );
     assert_eq!(fs::read_to_string(folder.path().join("g.pgn")).unwrap(), text);
 }
+
+#[test]
+fn uci_commands_may_be_arguments_as_openbench_gives_them() {
+    assert_eq!(
+        here(&["genfens 3 seed 1 book None", "quit"], "")
+            .output
+            .matches("info string genfens ")
+            .count(),
+        3
+    );
+    let bench = |arguments: &[&str]| {
+        here(arguments, "").output.lines().last().unwrap().split(' ').next().unwrap().to_owned()
+    };
+    assert_eq!(bench(&["bench 2", "quit"]), bench(&["bench", "2"]));
+    assert_ne!(
+        bench(&["setoption name Evaluator value classical", "bench 2", "quit"]),
+        bench(&["bench", "2"])
+    );
+}
+
+#[test]
+fn play_takes_another_engine() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |engine| {
+        run(
+            folder.path(),
+            &[
+                "play",
+                "--engine",
+                engine,
+                "--colour",
+                "black",
+                "--time",
+                "0.1",
+                "--fen",
+                MATE_IN_ONE,
+            ],
+            "",
+        )
+    };
+    let ran = play(env!("CARGO_BIN_EXE_gerenuk"));
+    assert!(
+        ran.output.contains("gerenuk plays 1. Ra8#") && ran.output.contains("gerenuk wins"),
+        "{}",
+        ran.output
+    );
+    assert!(
+        fs::read_to_string(folder.path().join("gerenuk-games.pgn"))
+            .unwrap()
+            .contains("[White \"gerenuk\"]")
+    );
+    let ran = play("./missing");
+    assert!(ran.status == 1 && ran.errors.contains("cannot start ./missing"), "{}", ran.errors);
+}

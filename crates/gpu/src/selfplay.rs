@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    ops::Range,
     path::Path,
     sync::Arc,
     time::{Duration, Instant},
@@ -49,18 +50,30 @@ impl SelfPlay {
     /// Writes the shards into a folder, and carries on from whatever an earlier run left there.
     /// The Rust rules replay every game first. `on_games` hears how many more are written.
     pub fn run(&self, device: &Device, folder: &Path, on_games: &dyn Fn(u64)) -> Result<Tally> {
-        let &Self { seed, shards, games, nodes, .. } = self;
+        self.run_shards(0..self.shards, device, folder, on_games)
+    }
+
+    /// The same for some of the shards.
+    pub fn run_shards(
+        &self,
+        indices: Range<u64>,
+        device: &Device,
+        folder: &Path,
+        on_games: &dyn Fn(u64),
+    ) -> Result<Tally> {
+        let (&Self { seed, shards, games, nodes, .. }, first) = (self, indices.start);
         let model = Model::Nnue(Arc::new(Network::new(&self.network)?));
         let batch = gerenuk_learn::SelfPlay { model, seed, shards, games, nodes };
         let kernel = GameKernel::new(device, layout::width_for([&self.network.shape]))?;
-        let mut hall = Hall::new(&kernel, &[&self.network], shards * games)?;
+        let mut hall =
+            Hall::new(&kernel, &[&self.network], indices.end.saturating_sub(first) * games)?;
         let open = |index| OpenShard::new(&batch, Searcher::Kernel, folder, index);
         let mut files =
-            (0..shards).into_par_iter().map(open).collect::<std::result::Result<Vec<_>, _>>()?;
+            indices.into_par_iter().map(open).collect::<std::result::Result<Vec<_>, _>>()?;
 
         let games_left: Vec<_> = files.iter().map(OpenShard::games_left).collect();
         on_games(games_left.iter().map(|games| games.start).sum());
-        let mut fixtures = (0..).zip(games_left).flat_map(|(shard, games)| {
+        let mut fixtures = (first..).zip(games_left).flat_map(|(shard, games)| {
             games.map(move |game| {
                 Fixture::of_self_play((shard, game), &mut random_for(&[seed, shard, game]))
             })
@@ -76,7 +89,7 @@ impl SelfPlay {
                 early.entry(shard).or_default().insert(game, record);
             }
             for (&shard, records) in &mut early {
-                let file = &mut files[shard as usize];
+                let file = &mut files[(shard - first) as usize];
                 let next: Vec<_> =
                     file.games_left().map_while(|game| records.remove(&game)).collect();
                 file.add(&next)?;

@@ -2,18 +2,19 @@
 
 use anyhow::Result;
 use gerenuk_gpu::Device;
+use serde::{Deserialize, Serialize};
 
 use crate::progress;
 
 #[derive(clap::Args)]
 pub struct DeviceChoice {
-    /// Where the work is done
-    #[arg(long, default_value = "cpu")]
-    device: Kind,
+    /// Where the work is done [default: cpu; for self-play on a cluster, a worker's GPU if it has one]
+    #[arg(long)]
+    pub device: Option<Kind>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Kind {
+#[derive(Clone, Copy, clap::ValueEnum, Serialize, Deserialize)]
+pub enum Kind {
     /// The processor's cores
     Cpu,
     /// An NVIDIA GPU
@@ -22,15 +23,21 @@ enum Kind {
     Emulated,
 }
 
+impl Kind {
+    /// `None` is the processor.
+    pub fn open(self) -> Result<Option<Device>> {
+        Ok(match self {
+            Self::Cpu => None,
+            Self::Cuda => Some(Device::cuda()?),
+            Self::Emulated => Some(Device::emulated()),
+        })
+    }
+}
+
 impl DeviceChoice {
     /// `None` is the processor.
     pub fn open(&self) -> Result<Option<Device>> {
-        let device = match self.device {
-            Kind::Cpu => return Ok(None),
-            Kind::Cuda => Device::cuda()?,
-            Kind::Emulated => Device::emulated(),
-        };
-        progress::say(format_args!("on {}", device.name()));
-        Ok(Some(device))
+        let device = self.device.unwrap_or(Kind::Cpu).open()?;
+        Ok(device.inspect(|device| progress::say(format_args!("on {}", device.name()))))
     }
 }

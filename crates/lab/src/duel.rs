@@ -1,13 +1,22 @@
 //! `gerenuk-lab duel`.
 
-use std::path::PathBuf;
+use std::{
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use clap::value_parser;
 use gerenuk_arena::{Elo, Pairs};
-use gerenuk_eval::Model;
 
-use crate::{device::DeviceChoice, models, progress};
+use crate::{
+    cluster::{Dispatcher, Job},
+    device::DeviceChoice,
+    models, progress,
+};
+
+/// A job of a cluster has this many pairs over the nodes of a move, which takes a few seconds.
+const JOB_NODES: u64 = 20_000;
 
 /// Play two evaluators against each other in the same search, at equal nodes.
 ///
@@ -35,12 +44,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, cluster: Option<&Dispatcher>) -> Result<()> {
         let Self { first, second, pairs, nodes, seed, device } = self;
         let result = match device.open()? {
-            None => {
-                on_processor([&models::load(&first)?, &models::load(&second)?], pairs, nodes, seed)
-            }
+            None => on_processor([&first, &second], pairs, nodes, seed, cluster)?,
             Some(device) => {
                 let networks = [&models::load_network(&first)?, &models::load_network(&second)?];
                 let bar = progress::bar("Testing", "games", 2 * pairs);
@@ -57,9 +64,31 @@ impl Arguments {
     }
 }
 
-pub fn on_processor(models: [&Model; 2], pairs: u64, nodes: u64, seed: u64) -> Pairs {
+pub fn on_processor(
+    evaluators: [&Path; 2],
+    pairs: u64,
+    nodes: u64,
+    seed: u64,
+    cluster: Option<&Dispatcher>,
+) -> Result<Pairs> {
+    let models = [&models::load(evaluators[0])?, &models::load(evaluators[1])?];
     let bar = progress::bar("Testing", "games", 2 * pairs);
-    gerenuk_learn::duel(models, pairs, nodes, seed, &|| bar.inc(2)).into_iter().collect()
+    let Some(cluster) = cluster else {
+        return Ok(gerenuk_learn::duel(models, pairs, nodes, seed, &|| bar.inc(2))
+            .into_iter()
+            .collect());
+    };
+    let (step, mut half_points) = ((JOB_NODES / nodes).max(1), Vec::new());
+    let job = |first: u64| {
+        let evaluators = evaluators.map(|name| name.to_string_lossy().into());
+        Job::Duel { evaluators, seed, pairs: first..pairs.min(first + step), nodes }
+    };
+    cluster.run((0..pairs).step_by(step as usize).map(job), &mut |_, result| {
+        bar.inc(2 * result.len() as u64);
+        half_points.extend(result);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(half_points.into_iter().collect())
 }
 
 pub fn elo(pairs: &Pairs) -> Elo {

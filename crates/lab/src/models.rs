@@ -16,6 +16,8 @@ use gerenuk_learn::{Dataset, Epoch, find_shards};
 
 use crate::progress;
 
+/// The evaluators that are no file.
+pub const BUILT_IN: [&str; 3] = ["nnue", "classical", "material"];
 const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
 
 /// `nnue`, `classical`, `material`, a `.txt` file of classical weights, or a network file.

@@ -28,20 +28,20 @@ pub struct RecipeFlags {
     rate: f32,
 }
 
-fn parse_width(text: &str) -> Result<usize> {
+pub fn parse_width(text: &str) -> Result<usize> {
     let width = Some(text.parse::<usize>()?)
         .filter(|w| w.is_multiple_of(64) && (64..=Shape::MAX_WIDTH).contains(w));
     width.with_context(|| format!("expected a multiple of 64 up to {}", Shape::MAX_WIDTH))
 }
 
-fn parse_rate(text: &str) -> Result<f32> {
+pub fn parse_rate(text: &str) -> Result<f32> {
     Some(text.parse()?)
         .filter(|&rate| rate > 0.0 && rate <= 1.0)
         .context("expected more than 0, and at most 1")
 }
 
 /// A shape of which only the inputs count.
-fn parse_inputs(text: &str) -> Result<Shape> {
+pub fn parse_inputs(text: &str) -> Result<Shape> {
     match text.parse()? {
         0 => Ok(Shape::plain(DEFAULT_WIDTH)),
         buckets => Shape::mirrored(DEFAULT_WIDTH, buckets).context("expected 0, 1, 2, 4, 8 or 16"),

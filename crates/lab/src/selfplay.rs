@@ -1,12 +1,20 @@
 //! `gerenuk-lab selfplay`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use clap::value_parser;
+use gerenuk_files::InFile;
 use gerenuk_learn::SelfPlay;
 
-use crate::{device::DeviceChoice, models, progress};
+use crate::{
+    cluster::{Dispatcher, Job},
+    device::{DeviceChoice, Kind},
+    models, progress,
+};
 
 /// Play games against itself, and keep them as training data.
 ///
@@ -39,9 +47,9 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, cluster: Option<&Dispatcher>) -> Result<()> {
         let Self { seed, shards, games, nodes, .. } = self;
-        if let Some(device) = self.device.open()? {
+        if let Some(device) = cluster.map_or_else(|| self.device.open(), |_| Ok(None))? {
             let network = models::load_network(&self.evaluator)?;
             let batch = gerenuk_gpu::SelfPlay { network, seed, shards, games, nodes };
             let bar = progress::bar("Playing", "games", shards * games);
@@ -50,14 +58,35 @@ impl Arguments {
             progress::say_speed(tally.nodes, "nodes", tally.time);
         } else {
             let model = models::load(&self.evaluator)?;
-            play(&SelfPlay { model, seed, shards, games, nodes }, &self.out)?;
+            let batch = SelfPlay { model, seed, shards, games, nodes };
+            play(&batch, &self.evaluator, &self.out, cluster, self.device.device)?;
         }
         progress::say(format_args!("{} games in {}", shards * games, self.out.display()));
         Ok(())
     }
 }
 
-pub fn play(batch: &SelfPlay, folder: &Path) -> Result<()> {
-    let bar = progress::bar("Playing", "games", batch.shards * batch.games);
-    Ok(batch.run(folder, &|games| bar.inc(games))?)
+/// `evaluator` names the batch's model, and `device` is what a cluster's workers use.
+pub fn play(
+    batch: &SelfPlay,
+    evaluator: &Path,
+    folder: &Path,
+    cluster: Option<&Dispatcher>,
+    device: Option<Kind>,
+) -> Result<()> {
+    let &SelfPlay { seed, shards, games, nodes, .. } = batch;
+    let bar = progress::bar("Playing", "games", shards * games);
+    let Some(cluster) = cluster else { return Ok(batch.run(folder, &|games| bar.inc(games))?) };
+    std::fs::create_dir_all(folder).in_file(folder)?;
+    let mut missing = Vec::new();
+    for index in 0..shards {
+        if batch.has_shard(index, folder)? { bar.inc(games) } else { missing.push(index) }
+    }
+    let evaluator = || evaluator.to_string_lossy().into();
+    let job = |&index| Job::SelfPlay { evaluator: evaluator(), seed, index, games, nodes, device };
+    cluster.run(missing.iter().map(job), &mut |number, bytes| {
+        batch.accept_shard(missing[number], folder, &bytes)?;
+        bar.inc(games);
+        Ok(ControlFlow::Continue(()))
+    })
 }

@@ -10,8 +10,9 @@ use gerenuk_eval::nnue::Parameters;
 use gerenuk_files::InFile;
 use gerenuk_gpu::{Device, Training};
 use gerenuk_learn::{Recipe, Trainer};
+use serde::{Deserialize, Serialize};
 
-use crate::{device::DeviceChoice, models, progress, recipe::RecipeFlags};
+use crate::{device::DeviceChoice, models, progress, recipe::RecipeFlags, records};
 
 /// Train a network on self-play games.
 ///
@@ -49,6 +50,18 @@ impl Arguments {
     }
 }
 
+/// The training and the validation loss of each epoch.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Losses {
+    pub epochs: Vec<[f64; 2]>,
+}
+
+impl Losses {
+    pub fn path(network: &Path) -> PathBuf {
+        network.with_added_extension("losses")
+    }
+}
+
 /// Writes `out` when the last epoch is done, and until then a checkpoint beside it.
 pub fn train(
     recipe: Recipe,
@@ -60,13 +73,13 @@ pub fn train(
     let data = models::load_data(data)?;
     let on_device = device.map(|device| Training::new(device, &recipe.shape, &data)).transpose()?;
     let mut trainer = Trainer::new(recipe, &data, start)?;
-    let mut checkpoint = out.to_path_buf();
-    checkpoint.as_mut_os_string().push(".checkpoint");
+    let (checkpoint, mut losses) = (out.with_added_extension("checkpoint"), Losses::default());
     if checkpoint.exists() {
         let bytes = gerenuk_files::read(&checkpoint, Trainer::MAX_CHECKPOINT_BYTES)?;
         let resumed =
             trainer.resume(&bytes).map_err(|cause| format!("{cause}; delete it to start afresh"));
         resumed.in_file(&checkpoint)?;
+        losses = records::read_if_there(&Losses::path(out))?.unwrap_or_default();
     }
     let (positions, begun) = (trainer.positions_left(), Instant::now());
     let bar = progress::bar("Training", "positions", positions);
@@ -75,6 +88,9 @@ pub fn train(
         Some(training) => training.run_epoch(&mut trainer, &on_batch)?,
         None => trainer.run_epoch(&on_batch),
     } {
+        losses.epochs.truncate(epoch.number as usize - 1);
+        losses.epochs.push([epoch.training_loss, epoch.validation_loss]);
+        records::write(&Losses::path(out), &losses)?;
         gerenuk_files::write(&checkpoint, trainer.checkpoint())?;
         bar.suspend(|| progress::say(models::describe(epoch)));
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::value_parser;
 use gerenuk_eval::Model;
+use gerenuk_tiny::Edition;
 
 use crate::{models, progress};
 
@@ -18,12 +19,23 @@ pub struct Arguments {
     /// The weights to start from: material, classical, or a .txt file
     #[arg(long, default_value = "material")]
     from: PathBuf,
+    /// Fit this tiny edition's evaluation from nothing, and write its weights.rs: 4k or 2k
+    #[arg(long, value_name = "EDITION", value_parser = parse_edition, conflicts_with = "from")]
+    tiny: Option<Edition>,
     /// Passes over the data
     #[arg(long, default_value_t = 12, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
     /// The weights file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+}
+
+fn parse_edition(name: &str) -> Result<Edition> {
+    match name {
+        "4k" => Ok(Edition::Four),
+        "2k" => Ok(Edition::Two),
+        _ => bail!("expected 4k or 2k"),
+    }
 }
 
 impl Arguments {
@@ -33,10 +45,14 @@ impl Arguments {
         };
         let data = models::load_data(&self.data)?;
         let bar = progress::bar("Tuning", "epochs", self.epochs.into());
-        let weights = gerenuk_learn::tune(&start, &data, self.epochs, &mut |epoch| {
+        let on_epoch = &mut |epoch| {
             bar.inc(1);
             bar.suspend(|| progress::say(models::describe(epoch)));
-        });
-        Ok(gerenuk_files::write(&self.out, weights.to_string())?)
+        };
+        let text = match self.tiny {
+            Some(edition) => gerenuk_learn::tune_tiny(edition, &data, self.epochs, on_epoch),
+            None => gerenuk_learn::tune(&start, &data, self.epochs, on_epoch).to_string(),
+        };
+        Ok(gerenuk_files::write(&self.out, text)?)
     }
 }

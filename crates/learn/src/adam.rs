@@ -44,6 +44,41 @@ impl Adam {
             *value = flush((*value - rate * change).max(-limit).min(limit));
         }
     }
+
+    /// The header, a count of what is done, all the numbers, and a checksum.
+    pub(crate) fn checkpoint(&self, header: Vec<u8>, done: u32) -> Vec<u8> {
+        let mut bytes = header;
+        bytes.extend(done.to_le_bytes());
+        for numbers in [&self.values, &self.means, &self.variances] {
+            bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// Takes the numbers of a checkpoint with that header, and returns its count.
+    pub(crate) fn resume(
+        &mut self,
+        bytes: &[u8],
+        header: &[u8],
+        most_done: u32,
+    ) -> Result<u32, &'static str> {
+        const MAGIC_BYTES: usize = 8;
+        const OTHER_RUN: &str = "the checkpoint is from another recipe, data set or version";
+        let bytes = match bytes.split_last_chunk() {
+            _ if !bytes.starts_with(&header[..MAGIC_BYTES]) => Err("not a Gerenuk checkpoint"),
+            Some((body, sum)) if crc32fast::hash(body) == u32::from_le_bytes(*sum) => Ok(body),
+            _ => Err("the checkpoint is damaged"),
+        }?;
+        let words = bytes.strip_prefix(header).ok_or(OTHER_RUN)?.as_chunks().0;
+        let (&done, numbers) = words.split_first().ok_or(OTHER_RUN)?;
+        if numbers.len() != 3 * self.values.len() || u32::from_le_bytes(done) > most_done {
+            return Err(OTHER_RUN);
+        }
+        let places = self.values.iter_mut().chain(&mut self.means).chain(&mut self.variances);
+        places.zip(numbers).for_each(|(place, &number)| *place = f32::from_le_bytes(number));
+        Ok(u32::from_le_bytes(done))
+    }
 }
 
 /// The squared error of an output in log-odds, and its slope.

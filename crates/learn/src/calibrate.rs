@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use gerenuk_chess::{Position, Role};
-use gerenuk_eval::{Model, WdlModel};
+use gerenuk_eval::{Model, Score, WdlModel};
 use gerenuk_files::FileError;
 
 use crate::{Shard, sample::Sample};
@@ -14,18 +14,18 @@ const LEVEL: f32 = 0.08;
 const PAWN_VALUE_POSITIONS: usize = 4000;
 
 /// What the side to move gains, on average, when one enemy pawn vanishes from a level middlegame.
-pub fn pawn_value(model: &Model, samples: &[Sample]) -> u16 {
+pub fn pawn_value(evaluate: &dyn Fn(&Position) -> Score, samples: &[Sample]) -> u16 {
     let level =
         samples.iter().filter(|sample| (sample.target - 0.5).abs() < LEVEL).map(Sample::position);
     let middlegames =
         level.filter(|position| MIDDLEGAME_MEN.contains(&position.occupied().count()));
     let mut gains = Vec::new();
     for position in middlegames.take(PAWN_VALUE_POSITIONS) {
-        let before = model.evaluate(&position);
+        let before = evaluate(&position);
         for pawn in position.pieces(!position.turn(), Role::Pawn) {
             let men = position.men().filter(|&(_, square)| square != pawn);
             if let Ok(without) = Position::from_men(men, position.turn()) {
-                gains.push(f64::from(model.evaluate(&without) - before));
+                gains.push(f64::from(evaluate(&without) - before));
             }
         }
     }

@@ -6,11 +6,14 @@
 
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod adam;
+pub mod bullet;
 mod calibrate;
 mod dataset;
+pub mod giraffe;
 mod imitate;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod play;
+mod relabel;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod sample;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
@@ -24,11 +27,12 @@ mod tune;
 pub use calibrate::fit_wdl;
 pub use dataset::{Dataset, find_shards};
 pub use imitate::{HumanGames, Imitation};
-pub use play::duel;
+pub use play::{duel, duel_pairs};
+pub use relabel::Relabelling;
 pub use selfplay::SelfPlay;
-pub use shard::{Record, Shard};
+pub use shard::{Record, Shard, ShardBuilder};
 pub use train::{Epoch, Recipe, Trainer};
-pub use tune::tune;
+pub use tune::{tune, tune_tiny};
 
 /// What `gerenuk-gpu` needs to play and train alike. It may change in any release.
 #[doc(hidden)]

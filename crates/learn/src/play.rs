@@ -1,9 +1,11 @@
 //! Games at a fixed number of nodes a move, inside one process.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use gerenuk_chess::{Color, Game, Outcome, Position};
 use gerenuk_eval::{Model, Score};
-use gerenuk_search::{Engine, Limits, Unattended};
+use gerenuk_search::{Choice, Engine, Limits, Unattended};
 use rayon::prelude::*;
 
 use crate::{Record, starts};
@@ -42,6 +44,14 @@ impl Player {
         let _ = engine.set_hash_size(megabytes.min(Engine::DEFAULT_HASH_MEGABYTES));
         let hard_limit = nodes.saturating_mul(HARD_LIMIT_FACTOR);
         Self { engine, limits: Limits::default().soft_nodes(nodes).nodes(hard_limit) }
+    }
+
+    pub fn forget(&mut self) {
+        self.engine.clear();
+    }
+
+    pub fn think(&mut self, game: &Game) -> Choice {
+        self.engine.search(game, &self.limits, &Unattended)
     }
 
     /// Forgets the last game, and finds an opening in which neither side is lost.
@@ -85,8 +95,7 @@ pub fn play(players: &mut [Player], start: Position, random: &mut Rng) -> Record
         if let Some(outcome) = game.outcome().or_else(verdict) {
             return Record { game, scores, outcome };
         }
-        let player = &mut players[scores.len() % players.len()];
-        let choice = player.engine.search(&game, &player.limits, &Unattended);
+        let choice = players[scores.len() % players.len()].think(&game);
         game.play(choice.best_move().expect("a game that has not ended has a move"));
         scores.push(choice.line.score);
     }
@@ -117,11 +126,22 @@ pub fn duel(
     seed: u64,
     on_pair: &(dyn Fn() + Sync),
 ) -> Vec<u8> {
+    duel_pairs(models, 0..pairs, nodes, seed, on_pair)
+}
+
+/// The part of a [`duel`] that has these numbers.
+pub fn duel_pairs(
+    models: [&Model; 2],
+    pairs: Range<u64>,
+    nodes: u64,
+    seed: u64,
+    on_pair: &(dyn Fn() + Sync),
+) -> Vec<u8> {
     let play_pair = |players: &mut [Player; 2], pair: u64| {
         let mut random = random_for(&[seed, pair]);
         let start = players[1].level_opening(&mut random);
         let half_points = [start.turn(), !start.turn()].map(|first_models_side| {
-            players.iter_mut().for_each(|player| player.engine.clear());
+            players.iter_mut().for_each(Player::forget);
             let outcome = play(players, start.clone(), &mut random).outcome;
             players.reverse();
             outcome.half_points(first_models_side)
@@ -130,5 +150,5 @@ pub fn duel(
         half_points.iter().sum()
     };
     let players = || models.map(|model| Player::new(model, nodes));
-    (0..pairs).into_par_iter().map_init(players, play_pair).collect()
+    pairs.into_par_iter().map_init(players, play_pair).collect()
 }

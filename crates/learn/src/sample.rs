@@ -1,6 +1,7 @@
 //! One position to learn from, in 32 bytes.
 
-use gerenuk_chess::{Bitboard, Color, Piece, Position, Square};
+use gerenuk_chess::{Bitboard, Color, Move, Piece, Position, Square};
+use gerenuk_eval::Score;
 
 use crate::Record;
 
@@ -20,6 +21,19 @@ pub struct Sample {
     pub turn: Color,
 }
 
+/// Whether a static evaluation can hope to know a position's worth: no check, no tactic and no mate.
+fn is_calm(position: &Position, mv: Move, score: Score) -> bool {
+    !position.in_check() && mv.is_quiet() && !score.is_decisive()
+}
+
+impl Record {
+    /// The positions that are learned from, with their scores.
+    pub fn calm_positions(&self) -> impl Iterator<Item = (Position, Score)> {
+        let calm = self.plies().filter(|(position, mv, score)| is_calm(position, *mv, *score));
+        calm.map(|(position, _, score)| (position, score))
+    }
+}
+
 impl Sample {
     pub fn new(position: &Position, target: f32) -> Self {
         let mut pieces = [0; 16];
@@ -30,9 +44,8 @@ impl Sample {
         Self { occupied: position.occupied(), pieces, target, kings, turn: position.turn() }
     }
 
-    /// The positions of a game whose worth a static evaluation can hope to know: no check, no
-    /// tactic and no mate. Cheap searches play too badly for a game's result to say much, so the
-    /// target leans on the scores of the next few moves.
+    /// The calm positions of a game. Cheap searches play too badly for a game's result to say much,
+    /// so the target leans on the scores of the next few moves.
     pub fn all_of(record: &Record) -> impl Iterator<Item = Self> {
         let last_mover = !record.game.position().turn();
         let mut later = f32::from(record.outcome.half_points(last_mover)) / 2.0;
@@ -43,8 +56,7 @@ impl Sample {
             later = 1.0 - (own + LAMBDA * (later - own));
         }
         record.plies().zip(targets).filter_map(|((position, mv, score), target)| {
-            let is_calm = !position.in_check() && mv.is_quiet() && !score.is_decisive();
-            is_calm.then(|| Self::new(&position, target))
+            is_calm(&position, mv, score).then(|| Self::new(&position, target))
         })
     }
 
@@ -87,7 +99,6 @@ impl Sample {
 #[cfg(test)]
 mod tests {
     use gerenuk_chess::{Game, Outcome};
-    use gerenuk_eval::Score;
 
     use super::*;
 

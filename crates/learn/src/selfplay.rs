@@ -36,18 +36,81 @@ impl SelfPlay {
     /// Writes the shards into a folder, and carries on from whatever an earlier run left there.
     /// `on_games` hears how many more games are done.
     pub fn run(&self, folder: &Path, on_games: &(dyn Fn(u64) + Sync)) -> Result<(), FileError> {
-        (0..self.shards).par_bridge().try_for_each(|index| {
-            let mut shard = OpenShard::new(self, Searcher::Engine, folder, index)?;
-            on_games(self.games - shard.games_left().count() as u64);
-            let mut players = [Player::new(&self.model, self.nodes)];
-            for game in shard.games_left() {
-                let mut random = random_for(&[self.seed, index, game]);
-                let start = players[0].varied_start(&mut random);
-                shard.add(&[play(&mut players, start, &mut random)])?;
-                on_games(1);
+        (0..self.shards).par_bridge().try_for_each(|index| self.run_shard(index, folder, on_games))
+    }
+
+    /// The same for one of the shards.
+    pub fn run_shard(
+        &self,
+        index: u64,
+        folder: &Path,
+        on_games: &dyn Fn(u64),
+    ) -> Result<(), FileError> {
+        let mut shard = OpenShard::new(self, Searcher::Engine, folder, index)?;
+        on_games(self.games - shard.games_left().count() as u64);
+        let mut players = [Player::new(&self.model, self.nodes)];
+        for game in shard.games_left() {
+            let mut random = random_for(&[self.seed, index, game]);
+            let start = players[0].varied_start(&mut random);
+            shard.add(&[play(&mut players, start, &mut random)])?;
+            on_games(1);
+        }
+        Ok(())
+    }
+
+    /// Where a shard is, once it is full.
+    pub fn path_of(&self, index: u64, folder: &Path) -> PathBuf {
+        folder.join(format!("{}-{index:05}.shard", self.seed))
+    }
+
+    /// Whether a shard is in the folder with all its games, whichever device played them.
+    pub fn has_shard(&self, index: u64, folder: &Path) -> Result<bool, FileError> {
+        let whole = self.path_of(index, folder);
+        let partial = whole.with_extension("partial");
+        let Some(path) = [&whole, &partial].into_iter().find(|path| path.exists()) else {
+            return Ok(false);
+        };
+        let found = self.read_own(index, &[Searcher::Engine, Searcher::Kernel], path)?;
+        Ok(*path == whole && found.damage.is_none())
+    }
+
+    /// Checks and stores a shard that was played elsewhere.
+    pub fn accept_shard(&self, index: u64, folder: &Path, bytes: &[u8]) -> Result<(), FileError> {
+        let whole = self.path_of(index, folder);
+        let partial = whole.with_extension("partial");
+        gerenuk_files::write(&partial, bytes)?;
+        let found = self.read_own(index, &[Searcher::Engine, Searcher::Kernel], &partial)?;
+        match found.damage {
+            Some(damage) => Err(damage),
+            None if found.records.len() as u64 != self.games => {
+                Err(FileError::new(&partial, "is cut short"))
             }
-            Ok(())
-        })
+            None => fs::rename(&partial, &whole).in_file(&whole),
+        }
+    }
+
+    fn origin(&self, index: u64, searcher: Searcher) -> shard::Origin {
+        [
+            self.seed,
+            index,
+            self.games,
+            self.nodes,
+            (searcher as u64) << 32 | fingerprint(&self.model),
+        ]
+    }
+
+    fn read_own(
+        &self,
+        index: u64,
+        searchers: &[Searcher],
+        path: &Path,
+    ) -> Result<Shard, FileError> {
+        let found = Shard::read(path)?;
+        if searchers.iter().all(|&searcher| found.origin != self.origin(index, searcher)) {
+            let cause = "was played with other games, nodes, evaluator or device; use another seed or folder";
+            return Err(FileError::new(path, cause));
+        }
+        Ok(found)
     }
 }
 
@@ -73,18 +136,12 @@ impl OpenShard {
         index: u64,
     ) -> Result<Self, FileError> {
         fs::create_dir_all(folder).in_file(folder)?;
-        let whole = folder.join(format!("{}-{index:05}.shard", batch.seed));
+        let whole = batch.path_of(index, folder);
         let path = if whole.exists() { whole } else { whole.with_extension("partial") };
-        let player = (searcher as u64) << 32 | fingerprint(&batch.model);
-        let origin = [batch.seed, index, batch.games, batch.nodes, player];
         if !path.exists() {
-            gerenuk_files::write(&path, shard::header(origin))?;
+            gerenuk_files::write(&path, shard::header(batch.origin(index, searcher)))?;
         }
-        let found = Shard::read(&path)?;
-        if found.origin != origin {
-            let cause = "was played with other games, nodes, evaluator or device; use another seed or folder";
-            return Err(FileError::new(&path, cause));
-        }
+        let found = batch.read_own(index, &[searcher], &path)?;
         let file = File::options().write(true).open(&path);
         file.and_then(|file| file.set_len(found.sound_bytes)).in_file(&path)?;
         let mut shard = Self { path, games_left: found.records.len() as u64..batch.games };
@@ -111,7 +168,7 @@ impl OpenShard {
 }
 
 /// Tells models apart by what they say of some fixed positions.
-fn fingerprint(model: &Model) -> u64 {
+pub(crate) fn fingerprint(model: &Model) -> u64 {
     let (mut hasher, mut position) = (crc32fast::Hasher::new(), Position::default());
     for step in 0..100 {
         let moves = position.legal_moves();

@@ -87,6 +87,37 @@ pub(crate) fn header(origin: Origin) -> Vec<u8> {
     [&MAGIC[..], &VERSION.to_le_bytes(), origin.map(u64::to_le_bytes).as_flattened()].concat()
 }
 
+/// A shard of any games, which no batch of self-play will take for its own.
+#[derive(Default)]
+pub struct ShardBuilder {
+    games: u64,
+    bytes: Vec<u8>,
+}
+
+impl ShardBuilder {
+    /// Adds some games, unless the shard would grow too large to be read.
+    pub fn add(&mut self, records: &[Record]) -> Result<(), &'static str> {
+        let bytes: Vec<_> = records.iter().flat_map(Record::to_bytes).collect();
+        if (header([0; 5]).len() + self.bytes.len() + bytes.len()) as u64 > MAX_FILE_BYTES {
+            return Err("a shard may have at most 4 GiB");
+        }
+        self.bytes.extend(bytes);
+        self.games += records.len() as u64;
+        Ok(())
+    }
+
+    /// The games so far.
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The contents of its file.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.bytes.splice(..0, header([0, 0, self.games, 0, 0]));
+        self.bytes
+    }
+}
+
 /// The games of one file.
 #[derive(Debug)]
 pub struct Shard {
@@ -119,6 +150,11 @@ impl Shard {
                     ));
                 }
             }
+        }
+        let (found, expected) = (records.len(), origin[2]);
+        if (found as u64) < expected && path.extension().is_none_or(|ending| ending != "partial") {
+            let cause = format!("is cut short, after {found} of its {expected} games");
+            damage.get_or_insert_with(|| FileError::new(path, cause));
         }
         Ok(Self { records, damage, origin, sound_bytes: (bytes.len() - rest.len()) as u64 })
     }

@@ -6,10 +6,11 @@ mod run;
 
 use std::{path::PathBuf, time::Duration};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 
-use crate::{device::DeviceChoice, recipe::RecipeFlags};
+pub use self::run::Run;
+use crate::{cluster::Dispatcher, device::DeviceChoice, recipe::RecipeFlags};
 
 const MAX_MINUTES: f64 = 1e6;
 
@@ -73,10 +74,14 @@ fn parse_minutes(text: &str) -> Result<Duration> {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, cluster: Option<&Dispatcher>) -> Result<()> {
+        ensure!(
+            cluster.is_none() || self.minutes.is_none(),
+            "--minutes runs on one GPU; on a cluster, give --generations and no --device"
+        );
         match (self.device.open()?, self.minutes) {
             (Some(device), Some(time)) => on_device::evolve(&self, &device, time),
-            (None, None) => on_processor::evolve(&self),
+            (None, None) => on_processor::evolve(&self, cluster),
             _ => bail!("--minutes goes with --device cuda; on the processor, give --generations"),
         }
     }

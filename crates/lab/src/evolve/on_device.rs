@@ -13,7 +13,7 @@ use indicatif::HumanCount;
 
 use super::{
     Arguments,
-    run::{Generation, Run},
+    run::{Effort, Generation, Run},
 };
 use crate::{models, progress};
 
@@ -35,7 +35,7 @@ pub fn evolve(flags: &Arguments, device: &Device, time: Duration) -> Result<()> 
     };
     let (begun, bar) = (Instant::now(), progress::bar("Evolving", "seconds", time.as_secs()));
     let mut evolution = Evolution::new(device, plan)?;
-    let mut positions = 0;
+    let (mut positions, mut last_end) = (0, begun);
     while let Some(next) =
         evolution.next_generation(&|| bar.set_position(begun.elapsed().as_secs()))?
     {
@@ -46,8 +46,10 @@ pub fn evolve(flags: &Arguments, device: &Device, time: Duration) -> Result<()> 
         }
         let Pairs(pairs) = next.half_points.into_iter().collect();
         let promoted = next.promoted.is_some();
+        let seconds = std::mem::replace(&mut last_end, Instant::now()).elapsed().as_secs_f64();
+        let effort = Effort { seconds, is_on_gpu: true };
         bar.suspend(|| {
-            run.finish(Generation { games: next.games, nodes: next.nodes, pairs, promoted })
+            run.finish(Generation { games: next.games, nodes: next.nodes, pairs, promoted }, effort)
         })?;
         positions = next.positions;
         bar.set_message(format!("with {} positions", HumanCount(positions)));

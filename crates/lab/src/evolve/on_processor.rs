@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
+use cpu_time::ProcessTime;
 use gerenuk_learn::SelfPlay;
 
 use super::{
     Arguments,
-    run::{Generation, Run},
+    run::{Effort, Generation, Run},
 };
-use crate::{duel, models, selfplay, train};
+use crate::{cluster::Dispatcher, duel, models, selfplay, train};
 
 const NODES: u64 = 100;
 const TEST_PAIRS: u64 = 300;
@@ -18,32 +19,42 @@ const MAX_SHARD_GAMES: u64 = 2000;
 /// A network from random weights needs this many times the epochs of one that carries on.
 const FRESH_EPOCHS_FACTOR: u32 = 3;
 
-pub fn evolve(flags: &Arguments) -> Result<()> {
+pub fn evolve(flags: &Arguments, cluster: Option<&Dispatcher>) -> Result<()> {
     let mut run = Run::open(&flags.out, flags.from.as_deref().unwrap_or(Path::new("classical")))?;
+    let core_seconds = || {
+        ProcessTime::now().as_duration().as_secs_f64()
+            + cluster.map_or(0.0, Dispatcher::core_seconds)
+    };
     while run.current() <= flags.generations {
-        let generation = play_train_and_test(flags, &run)?;
-        run.finish(generation)?;
+        let before = core_seconds();
+        let generation = play_train_and_test(flags, &run, cluster)?;
+        run.finish(generation, Effort { seconds: core_seconds() - before, is_on_gpu: false })?;
     }
     run.name_the_best();
     Ok(())
 }
 
-fn play_train_and_test(flags: &Arguments, run: &Run) -> Result<Generation> {
-    let (number, teacher) = (run.current(), models::load(&run.teacher())?);
+fn play_train_and_test(
+    flags: &Arguments,
+    run: &Run,
+    cluster: Option<&Dispatcher>,
+) -> Result<Generation> {
+    let (number, teacher) = (run.current(), run.teacher());
     let (seed, nodes) = (flags.seed_of(number), flags.nodes.unwrap_or(NODES));
     let shards = flags.games.div_ceil(MAX_SHARD_GAMES);
     let games = flags.games.div_ceil(shards);
-    let batch = SelfPlay { model: teacher.clone(), seed, shards, games, nodes };
-    selfplay::play(&batch, &run.folder_of(number))?;
+    let batch = SelfPlay { model: models::load(&teacher)?, seed, shards, games, nodes };
+    selfplay::play(&batch, &teacher, &run.folder_of(number), cluster, flags.device.device)?;
     if !run.candidate(number).exists() {
         train_candidate(flags, run)?;
     }
     let pairs = duel::on_processor(
-        [&models::load(&run.candidate(number))?, &teacher],
+        [&run.candidate(number), &teacher],
         flags.test_pairs.unwrap_or(TEST_PAIRS),
         flags.test_nodes.unwrap_or(TEST_NODES),
         seed,
-    );
+        cluster,
+    )?;
     let promoted = duel::elo(&pairs).estimate > 0.0;
     Ok(Generation { games: shards * games, nodes, pairs: pairs.0, promoted })
 }

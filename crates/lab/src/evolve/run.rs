@@ -5,21 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gerenuk_arena::Pairs;
 use gerenuk_eval::nnue::Parameters;
 use gerenuk_files::InFile;
 use serde::{Deserialize, Serialize};
 
-use crate::{duel, progress};
-
-const FORMAT: u32 = 1;
-const MAX_JOURNAL_BYTES: u64 = 16 << 20;
+use crate::{duel, progress, records};
 
 /// The finished generations. An unfinished one is known by its files.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Journal {
-    format: u32,
     generations: Vec<Generation>,
 }
 
@@ -32,6 +28,14 @@ pub struct Generation {
     pub promoted: bool,
 }
 
+/// What a generation cost. It is kept apart, since the journal is the same on every machine.
+#[derive(Serialize, Deserialize)]
+pub struct Effort {
+    /// Of all cores together, or of the GPU.
+    pub seconds: f64,
+    pub is_on_gpu: bool,
+}
+
 pub struct Run {
     folder: PathBuf,
     first_teacher: PathBuf,
@@ -41,14 +45,7 @@ pub struct Run {
 impl Run {
     pub fn open(folder: &Path, first_teacher: &Path) -> Result<Self> {
         fs::create_dir_all(folder).in_file(folder)?;
-        let path = folder.join("journal.json");
-        let mut journal = Journal { format: FORMAT, generations: Vec::new() };
-        if path.exists() {
-            let text = gerenuk_files::read_text(&path, MAX_JOURNAL_BYTES)?;
-            journal = serde_json::from_str(&text).in_file(&path)?;
-        }
-        let (name, format) = (path.display(), journal.format);
-        ensure!(format == FORMAT, "{name}: format {format} is unknown to this program");
+        let journal = records::read_if_there(&folder.join("journal.json"))?.unwrap_or_default();
         Ok(Self { folder: folder.into(), first_teacher: first_teacher.into(), journal })
     }
 
@@ -65,6 +62,18 @@ impl Run {
         self.folder_of(generation).join("candidate.nnue")
     }
 
+    pub fn generations(&self) -> &[Generation] {
+        &self.journal.generations
+    }
+
+    fn effort_path(&self, generation: usize) -> PathBuf {
+        self.folder_of(generation).join("effort.json")
+    }
+
+    pub fn effort_of(&self, generation: usize) -> Result<Option<Effort>> {
+        records::read_if_there(&self.effort_path(generation))
+    }
+
     fn best_generation(&self) -> Option<usize> {
         self.journal
             .generations
@@ -79,7 +88,7 @@ impl Run {
     }
 
     /// Ends the current generation, whose candidate is in its place if it is promoted.
-    pub fn finish(&mut self, generation: Generation) -> Result<()> {
+    pub fn finish(&mut self, generation: Generation, effort: Effort) -> Result<()> {
         let (number, elo) = (self.current(), duel::elo(&Pairs(generation.pairs)));
         let opponent = self.best_generation().map(|best| format!("generation {best}"));
         let opponent = opponent.unwrap_or(self.first_teacher.display().to_string());
@@ -88,9 +97,9 @@ impl Run {
             let network = gerenuk_files::read(&self.candidate(number), Parameters::MAX_FILE_BYTES)?;
             gerenuk_files::write(&self.folder.join("best.nnue"), network)?;
         }
+        records::write(&self.effort_path(number), &effort)?;
         self.journal.generations.push(generation);
-        let journal = serde_json::to_string_pretty(&self.journal)?;
-        gerenuk_files::write(&self.folder.join("journal.json"), journal)?;
+        records::write(&self.folder.join("journal.json"), &self.journal)?;
         progress::say(format_args!("generation {number}: Elo {elo} over {opponent}: {verdict}"));
         Ok(())
     }

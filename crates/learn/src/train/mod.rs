@@ -6,12 +6,9 @@ mod growth;
 mod layers;
 pub mod processor;
 
-use std::{convert::Infallible, sync::Arc};
+use std::convert::Infallible;
 
-use gerenuk_eval::{
-    Model,
-    nnue::{Network, NetworkError, Parameters, Shape},
-};
+use gerenuk_eval::nnue::{Network, NetworkError, Parameters, Shape};
 
 use crate::{Dataset, adam::Adam, calibrate, play::random_for, sample::Sample};
 use layers::{Layers, TILE};
@@ -136,6 +133,6 @@ pub fn first_values(recipe: &Recipe, start: Option<&Parameters>) -> Result<Vec<f
 pub fn finished_network(shape: &Shape, values: &[f32], samples: &[Sample]) -> Parameters {
     let mut parameters = layers::to_parameters(shape, &Layers::of(shape, values));
     let network = Network::new(&parameters).expect("clipped weights are in range");
-    parameters.pawn_value = calibrate::pawn_value(&Model::Nnue(Arc::new(network)), samples);
+    parameters.pawn_value = calibrate::pawn_value(&|position| network.evaluate(position), samples);
     parameters
 }

@@ -1,11 +1,14 @@
 //! The lab's commands, run as a user runs them.
 
+mod data;
+mod games;
+
 use std::{fs, path::Path, process::Command};
 
 /// The exit status, and all that was printed.
 fn lab(folder: &Path, arguments: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gerenuk-lab"));
-    let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    let output = command.current_dir(folder).args(arguments.split_whitespace()).output().unwrap();
     (
         output.status.code().unwrap(),
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
@@ -41,6 +44,8 @@ fn shards_do_not_depend_on_threads_and_what_is_learned_from_them_plays() {
             .contains("epoch 2: training loss")
     );
     assert!(succeed(folder, "tune 1 --epochs 2 --out a.txt").contains("validation loss"));
+    succeed(folder, "tune 1 --tiny 2k --epochs 2 --out weights.rs");
+    assert!(fs::read_to_string(folder.join("weights.rs")).unwrap().contains("COUNT: usize = 48;"));
     for evaluator in ["a.nnue", "a.txt"] {
         succeed(
             folder,
@@ -70,6 +75,13 @@ fn evolve_in_two_runs_equals_evolve_in_one() {
             ["whole", "parts"].map(|run| fs::read(folder.path().join(run).join(name)).unwrap());
         assert!(whole == parts, "{name}");
     }
+    succeed(folder.path(), "report parts --out report.html");
+    let page = fs::read_to_string(folder.path().join("report.html")).unwrap();
+    assert!(
+        ["Core-hours", "Validation", "generation 2: 6 games"]
+            .iter()
+            .all(|text| page.contains(text))
+    );
 }
 
 #[test]
@@ -109,6 +121,14 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("match a b --openings notes", 1, "notes: game 1, line 1: illegal move e4"),
         ("match ./a ./b", 1, "cannot start ./a"),
         ("match a b --tc fast", 2, "such as 10+0.1"),
+        ("match a b --nodes 1 --depth 1", 2, "cannot be used with"),
+        ("match a b --journal notes", 1, "notes: not a journal"),
+        ("tournament a b --name 3:c", 1, "there is no engine 3"),
+        ("tournament a b --anchor c=1", 1, "the anchor \"c\" is none of"),
+        ("ratings notes", 1, "no finished game"),
+        ("suite a notes", 1, "illegal move e4"),
+        ("report . --out a", 1, "holds no finished generation"),
+        ("data inspect notes", 1, "notes: not a Gerenuk shard"),
         ("match a b --sprt 5,0", 2, "ELO0 < ELO1"),
         ("train . --from nnue --width 64 --out a", 1, "cannot become narrower"),
         ("selfplay --device emulated --evaluator classical --out a", 1, "a GPU cannot use"),
