@@ -19,7 +19,7 @@ pub use engine::{Contestant, Engine, EngineError, Spin};
 pub use hall::{Fixture, Hall};
 pub use matches::Match;
 pub use openings::read_openings;
-pub use process::{INTERRUPTED, end_engines_and_exit};
+pub use process::{end_engines_and_exit, end_engines_on_signals};
 pub use ratings::{Rating, RatingError, Results};
 pub use referee::{PlayedGame, Termination};
 pub use spsa::Spsa;

@@ -25,11 +25,14 @@ fn running() -> MutexGuard<'static, Vec<u32>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The status of a program that Ctrl-C has ended.
-pub const INTERRUPTED: i32 = 130;
+/// Engines do not hear a terminal's Ctrl-C. After this, it or a request to terminate ends them and
+/// the program. Signals that are already handled or ignored, as under `nohup`, are left so.
+pub fn end_engines_on_signals() {
+    const INTERRUPTED: i32 = 130;
+    let _ = ctrlc::try_set_handler(|| end_engines_and_exit(INTERRUPTED));
+}
 
-/// Ends every engine, and then this program with that status. Engines do not hear a terminal's
-/// Ctrl-C, so a handler of signals should call this.
+/// Ends every engine, and then this program with that status.
 pub fn end_engines_and_exit(status: i32) -> ! {
     // The lock is kept, so that no game can note its engine's death as a result.
     let running = running();

@@ -29,7 +29,7 @@ impl Opponent {
             },
             _ => limit,
         };
-        ctrlc::set_handler(|| gerenuk_arena::end_engines_and_exit(gerenuk_arena::INTERRUPTED))?;
+        gerenuk_arena::end_engines_on_signals();
         let engine = Engine::start(&guest, Hall::new(limit, std::slice::from_ref(game)).variant)?;
         Ok(Self::Guest { name: guest.name, engine: Box::new(engine), limit })
     }

@@ -66,7 +66,7 @@ enum Command {
 fn run(arguments: Arguments) -> anyhow::Result<()> {
     let threads = arguments.threads.map_or(0, |threads| threads.get().into());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(Engine::STACK_BYTES);
-    ctrlc::set_handler(|| gerenuk_arena::end_engines_and_exit(gerenuk_arena::INTERRUPTED))?;
+    gerenuk_arena::end_engines_on_signals();
     pool.build()?.install(|| {
         let cluster = arguments.dispatcher.as_deref().map(Dispatcher::new).transpose()?;
         arguments.command.run(cluster.as_ref())

@@ -70,8 +70,7 @@ impl SelfPlay {
         let Some(path) = [&whole, &partial].into_iter().find(|path| path.exists()) else {
             return Ok(false);
         };
-        let found = self.read_own(index, &[Searcher::Engine, Searcher::Kernel], path)?;
-        Ok(*path == whole && found.damage.is_none())
+        Ok(self.is_full(index, path)? && *path == whole)
     }
 
     /// Checks and stores a shard that was played elsewhere.
@@ -79,13 +78,19 @@ impl SelfPlay {
         let whole = self.path_of(index, folder);
         let partial = whole.with_extension("partial");
         gerenuk_files::write(&partial, bytes)?;
-        let found = self.read_own(index, &[Searcher::Engine, Searcher::Kernel], &partial)?;
-        match found.damage {
-            Some(damage) => Err(damage),
-            None if found.records.len() as u64 != self.games => {
-                Err(FileError::new(&partial, "is cut short"))
-            }
-            None => fs::rename(&partial, &whole).in_file(&whole),
+        if !self.is_full(index, &partial)? {
+            return Err(FileError::new(&partial, "was damaged on its way here"));
+        }
+        fs::rename(&partial, &whole).in_file(&whole)
+    }
+
+    fn is_full(&self, index: u64, path: &Path) -> Result<bool, FileError> {
+        let (origin, is_full) = shard::glance(path)?;
+        let is_own = |searcher| origin == self.origin(index, searcher);
+        if is_own(Searcher::Engine) || is_own(Searcher::Kernel) {
+            Ok(is_full)
+        } else {
+            Err(foreign(path))
         }
     }
 
@@ -98,20 +103,13 @@ impl SelfPlay {
             (searcher as u64) << 32 | fingerprint(&self.model),
         ]
     }
+}
 
-    fn read_own(
-        &self,
-        index: u64,
-        searchers: &[Searcher],
-        path: &Path,
-    ) -> Result<Shard, FileError> {
-        let found = Shard::read(path)?;
-        if searchers.iter().all(|&searcher| found.origin != self.origin(index, searcher)) {
-            let cause = "was played with other games, nodes, evaluator or device; use another seed or folder";
-            return Err(FileError::new(path, cause));
-        }
-        Ok(found)
-    }
+fn foreign(path: &Path) -> FileError {
+    FileError::new(
+        path,
+        "was played with other games, nodes, evaluator or device; use another seed or folder",
+    )
 }
 
 /// Which search plays the games.
@@ -141,7 +139,10 @@ impl OpenShard {
         if !path.exists() {
             gerenuk_files::write(&path, shard::header(batch.origin(index, searcher)))?;
         }
-        let found = batch.read_own(index, &[searcher], &path)?;
+        let found = Shard::read(&path)?;
+        if found.origin != batch.origin(index, searcher) {
+            return Err(foreign(&path));
+        }
         let file = File::options().write(true).open(&path);
         file.and_then(|file| file.set_len(found.sound_bytes)).in_file(&path)?;
         let mut shard = Self { path, games_left: found.records.len() as u64..batch.games };

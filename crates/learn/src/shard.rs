@@ -55,13 +55,7 @@ impl Record {
 
     /// Reads one record from the front of `bytes`, and returns the rest with it.
     fn from_bytes(bytes: &[u8]) -> Result<(Self, &[u8]), &'static str> {
-        let (length, bytes) = bytes.split_first_chunk().ok_or("is cut short")?;
-        let (checksum, bytes) = bytes.split_first_chunk().ok_or("is cut short")?;
-        let length = u32::from_le_bytes(*length) as usize;
-        let (body, rest) = bytes.split_at_checked(length).ok_or("is cut short")?;
-        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
-            return Err("does not match its checksum");
-        }
+        let (body, rest) = split_off_game(bytes)?;
         Ok((Self::from_body(body).ok_or("is not a legal game")?, rest))
     }
 
@@ -78,6 +72,29 @@ impl Record {
         }
         Some(Self { game, scores, outcome: *OUTCOMES.get(usize::from(outcome))? })
     }
+}
+
+/// The first game's bytes, once they have passed their checksum, and all after them.
+fn split_off_game(bytes: &[u8]) -> Result<(&[u8], &[u8]), &'static str> {
+    let (length, bytes) = bytes.split_first_chunk().ok_or("is cut short")?;
+    let (checksum, bytes) = bytes.split_first_chunk().ok_or("is cut short")?;
+    let length = u32::from_le_bytes(*length) as usize;
+    let (body, rest) = bytes.split_at_checked(length).ok_or("is cut short")?;
+    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+        return Err("does not match its checksum");
+    }
+    Ok((body, rest))
+}
+
+/// A shard's origin, and whether it has all its games. It replays none, so that one driver can keep
+/// up with thousands of workers.
+pub(crate) fn glance(path: &Path) -> Result<(Origin, bool), FileError> {
+    let bytes = gerenuk_files::read(path, MAX_FILE_BYTES)?;
+    let ((origin, mut rest), mut games) = (read_header(&bytes).in_file(path)?, 0);
+    while let Ok((_, after)) = split_off_game(rest) {
+        (rest, games) = (after, games + 1);
+    }
+    Ok((origin, rest.is_empty() && games == origin[2]))
 }
 
 /// What decides a shard's games: seed, index, number of games, nodes, and the player's fingerprint.

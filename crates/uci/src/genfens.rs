@@ -25,7 +25,9 @@ pub fn run(arguments: &str, engine: &mut Engine, frontend: &dyn Frontend) -> Res
     let count: u64 = count.parse().map_err(|_| USAGE)?;
     let seed = first_word(seed).map_or(Ok(0), |(seed, _)| seed.parse()).map_err(|_| USAGE)?;
     // A test's author may add words after the book's name.
-    let book = first_word(book).map(|(name, _)| name).filter(|&name| name != "None");
+    let whole_name = book.find(".epd").map(|end| &book[..end + ".epd".len()]);
+    let book = first_word(book).filter(|(word, _)| *word != "None");
+    let book = book.map(|(word, _)| whole_name.unwrap_or(word));
     let starts = book.map_or(Ok(vec![Position::default()]), |path| read_book(path, frontend))?;
 
     let (mut random, plies) = (Rng::with_seed(seed), RANDOM_PLIES[usize::from(book.is_some())]);
@@ -54,7 +56,7 @@ fn after_random_moves(start: Position, plies: usize, random: &mut Rng) -> Option
 
 fn read_book(path: &str, frontend: &dyn Frontend) -> Result<Vec<Position>, String> {
     let bytes = frontend.read_file(path, MAX_BOOK_BYTES)?;
-    let text = String::from_utf8_lossy(&bytes);
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
     let position = |(number, line): (u64, &str)| {
         line.parse()

@@ -36,7 +36,7 @@ impl Frontend for Script {
         };
         match path {
             "my  nets/a value b.nnue" => Ok(constant.to_bytes()),
-            "book.epd" => Ok("\u{feff}4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\r\n\r\n".into()),
+            "my book.epd" => Ok("\u{feff}\r4k3/pppp4/8/8/8/8/PPPP4/4K3 w - -\r\n\r\n".into()),
             "cut.nnue" => Ok(constant.to_bytes()[..200].into()),
             _ => Err(format!("{path}: no such file")),
         }
@@ -205,7 +205,9 @@ fn genfens_gives_so_many_openings_by_their_seed() {
     );
     assert_ne!(first, fens("5 seed 2 book None"));
     assert!(
-        fens("3 seed 1 book book.epd").iter().all(|position| position.occupied().count() <= 10)
+        fens("3 seed 1 book my book.epd extra")
+            .iter()
+            .all(|position| position.occupied().count() <= 10)
     );
     assert!(talk("genfens many").contains("error: invalid genfens"));
     assert!(talk("genfens 1 seed 1 book cut.nnue").contains("error: cut.nnue: line 1"));

@@ -32,6 +32,9 @@ enum Task {
         /// Skip the counts above this
         #[arg(long, default_value_t = u64::MAX, hide_default_value = true)]
         most: u64,
+        /// Check this program in its place
+        #[arg(long, value_name = "FILE")]
+        engine: Option<PathBuf>,
     },
     /// Measure the release engine beside Stockfish and Ethereal, on a quiet machine
     Bench(bench::Arguments),
@@ -83,7 +86,9 @@ fn main() -> Result<()> {
         .try_for_each(cargo)
         .and_then(|()| web::lint_module())
         .and_then(|()| web::script("lint")),
-        Task::Perft { suites, most } => perft::check(&release_engine()?, &suites, most),
+        Task::Perft { suites, most, engine } => {
+            perft::check(&engine.map_or_else(release_engine, Ok)?, &suites, most)
+        }
         Task::Bench(arguments) => arguments.run(&release_engine()?),
     }
 }

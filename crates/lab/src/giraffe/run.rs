@@ -34,7 +34,10 @@ impl Log {
 
     /// The time that the first `rounds` took.
     pub fn core_minutes(&self, rounds: usize) -> f64 {
-        self.rounds.iter().take(rounds).map(|round| f64::from(round.core_seconds) / 60.0).sum()
+        self.rounds
+            .iter()
+            .take(rounds)
+            .fold(0.0, |sum, round| sum + f64::from(round.core_seconds) / 60.0)
     }
 }
 
