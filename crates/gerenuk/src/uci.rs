@@ -41,7 +41,7 @@ pub fn converse() {
 pub fn run_alone(lines: &str) {
     let (mut session, console) = (Session::default(), &Console::default());
     // Nobody can send stop, so a search with no limit must not wait for it.
-    console.abandoned.store(true, Relaxed);
+    console.change(|inbox| inbox.is_closed = true);
     for line in lines.lines() {
         let _ = session.execute(line, &Turn { console, start: Instant::now() });
     }

@@ -286,6 +286,7 @@ fn review_gives_the_same_json_on_any_threads_and_never_drops_a_broken_game_from_
 
 #[test]
 fn uci_commands_may_be_arguments_as_openbench_gives_them() {
+    assert!(here(&["go infinite", "quit"], "").output.contains("bestmove"));
     assert_eq!(
         here(&["genfens 3 seed 1 book None", "quit"], "")
             .output
