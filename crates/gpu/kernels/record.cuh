@@ -69,13 +69,15 @@ struct Record {
         u64 calm = 0;
         for (int ply = 0; ply < length; ++ply) calm += samples[ply].occupied != 0;
         u64 number = atomic_add(samples_made, calm) + calm;
-        float later = last_points;
+        float next = last_points, drift = 0;
         for (int ply = length - 1; ply >= 0; --ply) {
             const float own = expected_points(plies[ply].score);
+            const float most = LEAST_CHANGE + LEVEL_CHANGE * 4 * own * (1 - own);
+            drift = clamp(next - own, -most, most) - LAMBDA * drift;
             Sample sample = samples[ply];
-            sample.target = own + RETURN_SHARE * (later - own);
+            sample.target = clamp(own + drift, 0.0f, 1.0f);
             if (sample.occupied) ring[--number] = sample;
-            later = 1 - (own + LAMBDA * (later - own));
+            next = 1 - own;
         }
     }
 };

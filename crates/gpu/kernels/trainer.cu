@@ -146,8 +146,9 @@ public:
         const Slice sums[2] = {ours.load(), theirs.load()};
         const float prediction = 1 / (1 + expf(-clamp(forward(sums), -20.0f, 20.0f)));
         const float error = prediction - drawn.sample.target;
-        const float slope = 2 * error * prediction * (1 - prediction);
-        loss += error * error;
+        const float pull = clamp(error, -OUTLIER_ERROR, OUTLIER_ERROR);
+        const float slope = 2 * pull * prediction * (1 - prediction);
+        loss += pull * (2 * error - pull);
         bias_slope += slope;
         ours.store(backward(sums[0], 0, slope));
         theirs.store(backward(sums[1], 1, slope));

@@ -80,11 +80,3 @@ impl Adam {
         Ok(u32::from_le_bytes(done))
     }
 }
-
-/// The squared error of an output in log-odds, and its slope.
-#[inline(always)]
-pub fn loss_and_slope(output: f32, target: f32) -> (f32, f32) {
-    let prediction = 1.0 / (1.0 + (-output.clamp(-20.0, 20.0)).exp());
-    let error = prediction - target;
-    (error * error, 2.0 * error * prediction * (1.0 - prediction))
-}

@@ -11,6 +11,7 @@ mod calibrate;
 mod dataset;
 pub mod giraffe;
 mod imitate;
+mod loss;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod play;
 mod relabel;
@@ -39,11 +40,12 @@ pub use tune::{tune, tune_tiny};
 pub mod internals {
     pub use crate::{
         adam::{Adam, EPSILON, MOMENTUM, VARIANCE_MOMENTUM, scheduled},
+        loss::OUTLIER_ERROR,
         play::{
             DRAW_PLIES, DRAW_SCORE, FIRST_DRAW_PLY, HARD_LIMIT_FACTOR, MAX_GAME_PLIES,
             RESIGN_PLIES, RESIGN_SCORE, may_adjudicate, random_for,
         },
-        sample::{LAMBDA, RETURN_SHARE, Sample},
+        sample::{LAMBDA, LEAST_CHANGE, LEVEL_CHANGE, Sample},
         selfplay::{OpenShard, Searcher},
         starts::{opening, unusual},
         train::{

@@ -17,7 +17,7 @@ const START_CHECK_NODES: u64 = 200;
 pub const HARD_LIMIT_FACTOR: u64 = 20;
 const NODES_PER_HASH_MEGABYTE: u64 = 4000;
 
-pub const RESIGN_SCORE: i32 = 2000;
+pub const RESIGN_SCORE: i32 = 1200;
 pub const RESIGN_PLIES: usize = 4;
 /// One game in this many is played to its end, so that winning is learned too.
 const PLAY_OUT_ODDS: u32 = 4;
@@ -31,6 +31,11 @@ pub fn random_for(path: &[u64]) -> Rng {
     path.iter().fold(Rng::with_seed(0), |mut parent, &step| Rng::with_seed(parent.u64(..) ^ step))
 }
 
+/// No new pass starts after this many nodes, and a very long one is cut off.
+pub fn soft_limit(nodes: u64) -> Limits {
+    Limits::default().soft_nodes(nodes).nodes(nodes.saturating_mul(HARD_LIMIT_FACTOR))
+}
+
 /// An engine with a soft limit on its nodes.
 pub struct Player {
     engine: Engine,
@@ -42,8 +47,7 @@ impl Player {
         let mut engine = Engine::new(model.clone());
         let megabytes = (1 + nodes / NODES_PER_HASH_MEGABYTE) as usize;
         let _ = engine.set_hash_size(megabytes.min(Engine::DEFAULT_HASH_MEGABYTES));
-        let hard_limit = nodes.saturating_mul(HARD_LIMIT_FACTOR);
-        Self { engine, limits: Limits::default().soft_nodes(nodes).nodes(hard_limit) }
+        Self { engine, limits: soft_limit(nodes) }
     }
 
     pub fn forget(&mut self) {

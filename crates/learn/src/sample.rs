@@ -5,10 +5,12 @@ use gerenuk_eval::Score;
 
 use crate::Record;
 
-/// The weight that the return gives to what happens after the next position: TD(λ).
-pub const LAMBDA: f32 = 0.9;
-/// The return's share of the target. The rest is the position's own score.
-pub const RETURN_SHARE: f32 = 0.5;
+/// What a change of the score counts for, with each ply that it lies ahead: TD(λ).
+pub const LAMBDA: f32 = 0.85;
+/// A greater change in one ply, in points, is a blunder and says little of the positions before it.
+/// This much is allowed in any game, and [`LEVEL_CHANGE`] more in a level one.
+pub const LEAST_CHANGE: f32 = 0.005;
+pub const LEVEL_CHANGE: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -45,15 +47,17 @@ impl Sample {
     }
 
     /// The calm positions of a game. Cheap searches play too badly for a game's result to say much,
-    /// so the target leans on the scores of the next few moves.
+    /// so the target is a position's own score, plus the way that the next few scores drift.
     pub fn all_of(record: &Record) -> impl Iterator<Item = Self> {
         let last_mover = !record.game.position().turn();
-        let mut later = f32::from(record.outcome.half_points(last_mover)) / 2.0;
-        let mut targets = vec![0.0; record.scores.len()];
+        let mut next = f32::from(record.outcome.half_points(last_mover)) / 2.0;
+        let (mut targets, mut drift) = (vec![0.0; record.scores.len()], 0.0);
         for (target, score) in targets.iter_mut().zip(&record.scores).rev() {
             let own = score.expected_points();
-            *target = own + RETURN_SHARE * (later - own);
-            later = 1.0 - (own + LAMBDA * (later - own));
+            let most = LEAST_CHANGE + LEVEL_CHANGE * 4.0 * own * (1.0 - own);
+            drift = (next - own).clamp(-most, most) - LAMBDA * drift;
+            *target = (own + drift).clamp(0.0, 1.0);
+            next = 1.0 - own;
         }
         record.plies().zip(targets).filter_map(|((position, mv, score), target)| {
             is_calm(&position, mv, score).then(|| Self::new(&position, target))
@@ -103,7 +107,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn targets_lean_towards_the_result_and_tactics_are_left_out() {
+    fn targets_lean_a_little_towards_a_sudden_win_and_tactics_are_left_out() {
         let mut game = Game::default();
         for san in ["e4", "d5", "exd5", "Nf6", "Bb5+", "c6"] {
             game.play(game.position().parse_san(san).unwrap());
@@ -114,7 +118,8 @@ mod tests {
         let expected = [(5, 1.0), (4, -1.0), (2, -1.0), (1, 1.0)];
         assert_eq!(samples.len(), expected.len());
         for (sample, (plies_before_last, sign)) in samples.iter().zip(expected) {
-            let target = 0.5 + sign * 0.5 * RETURN_SHARE * LAMBDA.powi(plies_before_last);
+            let target =
+                0.5 + sign * (LEAST_CHANGE + LEVEL_CHANGE) * LAMBDA.powi(plies_before_last);
             assert!((sample.target - target).abs() < 1e-6);
         }
         assert!(samples[0].men().eq(Position::default().men()));

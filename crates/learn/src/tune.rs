@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::{
     Dataset, Epoch,
     adam::{self, Adam},
-    calibrate,
+    calibrate, loss,
     sample::Sample,
 };
 
@@ -166,7 +166,7 @@ impl Descent {
             let blend =
                 |[middlegame, endgame]: [f32; 2]| middlegame * shares[0] + endgame * shares[1];
             let score: f32 = terms.clone().map(|(index, count)| count * blend(values[index])).sum();
-            let (loss, slope) = adam::loss_and_slope(score / self.unit, *target);
+            let (loss, slope) = loss::squared(score / self.unit, *target);
             let slopes = shares.map(|share| share * slope / self.unit / batch.len() as f32);
             for (index, count) in terms {
                 gradient[index][0] += count * slopes[0];

@@ -108,3 +108,13 @@ fn training_lowers_the_loss_and_resumes_exactly() {
             .is_err()
     );
 }
+
+#[test]
+fn a_shard_that_is_filled_after_it_was_found_is_still_read() {
+    let folder = tempfile::tempdir().unwrap();
+    batch(4).run(folder.path(), &|_| ()).unwrap();
+    let whole = find_shards(&[folder.path().into()]).unwrap();
+    let found: Vec<_> = whole.iter().map(|path| path.with_extension("partial")).collect();
+    let positions = |shards| Dataset::load(shards, &|| ()).unwrap().positions();
+    assert_eq!(positions(&found), positions(&whole));
+}

@@ -9,7 +9,7 @@ use gerenuk_eval::Model;
 use gerenuk_search::{Engine, Host, Limits, Method, Unattended};
 
 use super::Pool;
-use crate::play::HARD_LIMIT_FACTOR;
+use crate::play::soft_limit;
 
 const TREE_NODES: u64 = 2000;
 const POSITIONS_PER_TREE: usize = 8;
@@ -56,7 +56,7 @@ pub fn labelled_positions(
     random: &mut Rng,
 ) -> Vec<(Position, Move)> {
     let mut judge = small_engine(Method::Depth);
-    let limits = Limits::default().soft_nodes(nodes).nodes(nodes.saturating_mul(HARD_LIMIT_FACTOR));
+    let limits = soft_limit(nodes);
     let label = |position: Position| {
         let best = judge.search(&Game::new(position.clone()), &limits, &Unattended).line.moves[0];
         (position, best)

@@ -11,7 +11,7 @@ use gerenuk_eval::{
     },
     simd::Simd,
 };
-use gerenuk_search::{Engine, Limits};
+use gerenuk_search::Engine;
 use rayon::prelude::*;
 
 use super::{
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     calibrate,
-    play::{HARD_LIMIT_FACTOR, random_for},
+    play::{random_for, soft_limit},
     sample::Sample,
 };
 
@@ -117,8 +117,7 @@ impl<'a> ValueTraining<'a> {
         let mut engine = Engine::new(Model::classical());
         let _ = engine.set_hash_size(1);
         engine.set_giraffe(network.clone());
-        let limits =
-            Limits::default().soft_nodes(nodes).nodes(nodes.saturating_mul(HARD_LIMIT_FACTOR));
+        let limits = soft_limit(nodes);
         let episode = Episode { network, limits: &limits, plies, lambda };
         let (leaves, loss) =
             if rate.is_some() { (plies, Loss::Squared) } else { (1, Loss::Absolute) };

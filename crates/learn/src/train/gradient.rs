@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use gerenuk_eval::nnue::{ONE, Shape};
 
 use super::layers::{self, Layers, TILE};
-use crate::{adam, sample::Sample};
+use crate::{loss, sample::Sample};
 
 /// Aligned, since a vector that straddles two cache lines costs double.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -115,7 +115,7 @@ impl Gradient {
         let mut rows = Rows { starts: [[0; 33]; 2], count: 0, bucket: 0 };
         for sample in samples {
             rows.fill(&network.shape, sample, biases);
-            let (loss, slope) = adam::loss_and_slope(self.forward(network, &rows), sample.target);
+            let (loss, slope) = loss::robust(self.forward(network, &rows), sample.target);
             self.backward(network, &rows, slope * scale);
             self.loss += f64::from(loss);
         }
@@ -215,8 +215,7 @@ mod tests {
         let (shape, values, sample) = setting();
         let network = Network::new(&layers::to_parameters(&shape, &Layers::of(&shape, &values)));
         let score = network.unwrap().evaluate(&sample.position()).value() as f32;
-        let (expected, _) =
-            adam::loss_and_slope(score / Score::LOG_ODDS_UNIT as f32, sample.target);
+        let (expected, _) = loss::robust(score / Score::LOG_ODDS_UNIT as f32, sample.target);
         assert!((gradient_of(&shape, &values, &[sample]).0 - f64::from(expected)).abs() < 1e-3);
     }
 

@@ -42,7 +42,7 @@ pub struct Losses {
     pub validation: f64,
 }
 
-/// The mean squared errors, in points, of one pass over the data.
+/// The mean losses of one pass over the data: squared errors in points, with outliers discounted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Epoch {

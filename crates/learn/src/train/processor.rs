@@ -14,7 +14,8 @@ use crate::{
     sample::Sample,
 };
 
-const BATCH: usize = 16_384;
+/// A processor has time for few positions, and learns more from them in many small steps.
+const BATCH: usize = 4096;
 
 pub fn run_epoch(
     adam: &mut Adam,
