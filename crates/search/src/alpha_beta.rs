@@ -114,6 +114,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         let mut tally =
             Tally { score: -Score::INFINITE, best: None, failures: ArrayVec::new(), searched: 0 };
         let mut number = 0;
+        let may_prune = !K::IS_ROOT && !self.is_exhaustive(node.depth);
 
         while let Some(mv) = picker.next(node.position, &self.memory.history, &situation) {
             if Some(mv) == node.excluded || K::IS_ROOT && !self.root_moves.is_open(mv) {
@@ -122,7 +123,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             self.expect(node.position, mv);
             number += 1;
             let candidate = self.candidate(node, &situation, mv, number);
-            if !K::IS_ROOT && !tally.score.is_loss() && node.prunes(&candidate, &mut picker) {
+            if may_prune && !tally.score.is_loss() && node.prunes(&candidate, &mut picker) {
                 continue;
             }
             let extension = if Some(mv) == node.hash_move { hash_move_extension } else { 0 };
@@ -147,6 +148,9 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
                 break;
             }
             node.window.alpha = score;
+            if !K::IS_ROOT {
+                node.reduce_if_contented();
+            }
         }
         Ok(if number == 0 {
             self.score_without_moves(node)
@@ -264,15 +268,16 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             return tally.score;
         }
         self.learn_from_score(node, tally, bound);
+        let score = if K::IS_ROOT { tally.score } else { node.tempered(tally.score) };
         let entry = Entry {
             mv: tally.best,
             evaluation: node.appraisal.map(|appraisal| appraisal.raw),
-            score: tally.score,
+            score,
             bound: Some(bound),
             depth: node.depth,
             was_pv: node.was_pv,
         };
         self.table.store(node.position.key(), self.ply, entry);
-        tally.score
+        score
     }
 }

@@ -65,10 +65,16 @@ tunables! {
     aspiration_score_divisor = 48 in 10..=200;
     aspiration_growth_percent = 45 in 20..=120;
 
+    mate_hunt_score = 800 in 400..=4000;
+    mate_hunt_collapse_slack = 10 in 0..=16;
+    mate_hunt_node_pruning_depth = 2 in 0..=6;
+    mate_hunt_move_pruning_depth = 4 in 0..=10;
+
     fifty_move_horizon = 220 in 150..=400;
     correction_pawn_weight = 32 in 0..=96;
     correction_piece_weight = 26 in 0..=96;
     correction_move_weight = 24 in 0..=96;
+    correction_earlier_move_weight = 20 in 0..=96;
     correction_rate = 36 in 8..=96;
 
     hindsight_deeper_reduction = 3 in 1..=6;
@@ -94,6 +100,7 @@ tunables! {
     null_move_verification_depth = 14 in 8..=24;
 
     unguided_depth = 4 in 2..=8;
+    contented_depth = 3 in 2..=8;
 
     probcut_depth = 5 in 3..=8;
     probcut_reduction = 4 in 3..=6;
@@ -116,11 +123,14 @@ tunables! {
     noisy_exchange_history_divisor = 64 in 16..=256;
     good_capture_history_divisor = 48 in 16..=256;
     victim_order_weight = 16 in 4..=40;
+    escape_order_bonus = 9000 in 0..=24000;
+    check_order_bonus = 7000 in 0..=24000;
 
     singular_depth = 6 in 4..=10;
     singular_depth_slack = 3 in 2..=5;
     singular_margin_percent = 110 in 40..=300;
     singular_former_pv_percent = 100 in 0..=200;
+    shallow_singular_margin = 40 in 0..=150;
     double_extension_margin = 14 in 0..=60;
     double_extension_pv_margin = 220 in 50..=500;
     triple_extension_margin = 90 in 30..=250;
@@ -152,6 +162,7 @@ tunables! {
     history_malus_slope = 220 in 60..=600;
     history_malus_offset = 60 in -200..=250;
     history_malus_cap = 1500 in 600..=4000;
+    history_malus_fade_percent = 6 in 0..=30;
     history_refutation_percent = 70 in 0..=200;
     history_swing_weight = 6 in 0..=20;
     history_swing_cap = 700 in 100..=2000;

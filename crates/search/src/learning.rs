@@ -36,11 +36,13 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         } else {
             history.reward_noisy(position, best, bonus(node.depth));
         }
-        for &mv in &tally.failures {
+        for (place, &mv) in (0..).zip(&tally.failures) {
+            // A late move was searched less, so less is known against it.
+            let malus = malus(node.depth) * 100 / (100 + history_malus_fade_percent() * place);
             if !mv.is_quiet() {
-                history.reward_noisy(position, mv, malus(node.depth));
+                history.reward_noisy(position, mv, malus);
             } else if best.is_quiet() {
-                history.reward_quiet(&situation, position.mover(mv), mv, malus(node.depth));
+                history.reward_quiet(&situation, position.mover(mv), mv, malus);
             }
         }
     }

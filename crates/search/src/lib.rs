@@ -34,6 +34,7 @@ mod node_pruning;
 mod perft;
 mod picker;
 mod plain;
+mod prospects;
 mod quiescence;
 mod root;
 mod searcher;

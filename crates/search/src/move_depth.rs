@@ -4,6 +4,7 @@ use gerenuk_chess::{Move, Position};
 use gerenuk_eval::{Evaluator, Score, simd::Cpu};
 
 use crate::{
+    Bound,
     constants::*,
     history::Situation,
     node::{Candidate, Kind, Node, Scout, Window},
@@ -77,6 +78,10 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     #[inline(always)]
     pub fn singular_extension<K: Kind>(&mut self, node: &Node) -> Searched<Extension> {
         let (entry, beta) = (node.entry, node.window.beta);
+        // Among won lines nearly every one is singular, and extending them starves the rest.
+        if self.hunts_mate {
+            return Ok(Extension::Plies(0));
+        }
         let is_testable = !K::IS_ROOT
             && node.depth >= singular_depth()
             && node.excluded.is_none()
@@ -85,7 +90,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             && !entry.score.is_decisive()
             && self.may_extend();
         let Some(hash_move) = node.hash_move.filter(|_| is_testable) else {
-            return Ok(Extension::Plies(0));
+            return Ok(Extension::Plies(i32::from(!K::IS_ROOT && self.looks_singular(node))));
         };
         let percent = singular_margin_percent()
             + singular_former_pv_percent() * i32::from(node.was_pv && !K::IS_PV);
@@ -108,6 +113,18 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         })
     }
 
+    /// Where a test would cost too much: a hash move that has cut off, although the position looks
+    /// bad, is likely the only good one.
+    #[inline(always)]
+    fn looks_singular(&self, node: &Node) -> bool {
+        let floor = node.window.alpha - shallow_singular_margin();
+        node.depth < singular_depth()
+            && node.is_cut
+            && node.entry.bound == Some(Bound::Lower)
+            && node.appraisal.is_some_and(|appraisal| appraisal.corrected <= floor)
+            && self.may_extend()
+    }
+
     /// Late-move reductions: searches the move just made less deeply, and again in full if it
     /// beats alpha. Returns its score, and the depth that it turned out to deserve.
     #[inline(always)]
@@ -121,7 +138,10 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     ) -> Searched<(Score, i32)> {
         let (alpha, parent) = (node.window.alpha, self.ply - 1);
         let window = Window::reaching(alpha + 1);
-        let reduction = self.reduction::<K>(node, candidate, next) / PLY;
+        let mut reduction = self.reduction::<K>(node, candidate, next) / PLY;
+        if self.hunts_mate && next.in_check() {
+            reduction = reduction.min(0);
+        }
         let reduced = (depth - reduction).min(depth + i32::from(K::IS_PV)).max(1);
 
         self.frames[parent].reduction = depth - reduced;

@@ -1,4 +1,4 @@
-//! Reasons to give a node less effort, or none, before its moves are searched.
+//! Reasons to give a node less effort, or none.
 
 use gerenuk_eval::{Evaluator, Score, simd::Cpu};
 
@@ -33,6 +33,23 @@ impl Node<'_> {
         let needs_a_move = K::IS_PV || self.is_cut;
         self.depth -=
             i32::from(needs_a_move && self.hash_move.is_none() && self.depth >= unguided_depth());
+    }
+
+    /// Once a move has raised alpha, a later one is seldom better still.
+    #[inline(always)]
+    pub fn reduce_if_contented(&mut self) {
+        self.depth -=
+            i32::from(self.depth >= contented_depth() && !self.window.alpha.is_decisive());
+    }
+
+    /// The shallower a search, the less of its lead over beta is believed.
+    #[inline(always)]
+    pub fn tempered(&self, score: Score) -> Score {
+        let beta = self.window.beta;
+        if score <= beta || score.is_decisive() || beta.is_decisive() {
+            return score;
+        }
+        score - (score - beta) / (self.depth + 1)
     }
 
     /// Reverse futility: so far above beta that the opponent cannot make it up in the depth left.
@@ -83,7 +100,10 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     /// Guesses the result of a scout node, cheapest guess first. Guesses prove no mates.
     #[inline(always)]
     pub fn forward_cutoff(&mut self, node: &Node) -> Searched<Option<Score>> {
-        if node.excluded.is_some() || node.window.beta.is_decisive() {
+        if node.excluded.is_some()
+            || node.window.beta.is_decisive()
+            || self.hunts_mate && node.depth > mate_hunt_node_pruning_depth()
+        {
             return Ok(None);
         }
         if let Some(appraisal) = node.appraisal {

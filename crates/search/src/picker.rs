@@ -7,6 +7,7 @@ use crate::{
     constants::*,
     exchange,
     history::{History, Situation},
+    prospects::Prospects,
 };
 
 /// Keys are compared this many at a time.
@@ -170,9 +171,13 @@ impl Picker {
                 #[inline(always)]
                 |mv| self.ranking.moves.push(mv),
             );
+            let prospects = Prospects::of(position, situation.threats);
             self.ranking.rank(
                 #[inline(always)]
-                |mv| history.quiet(situation, position.mover(mv), mv),
+                |mv| {
+                    let piece = position.mover(mv);
+                    history.quiet(situation, piece, mv) + prospects.merit(piece.role(), mv)
+                },
             );
         }
         if self.stage == Stage::Quiet { self.take_unseen(self.killer) } else { None }

@@ -96,6 +96,9 @@ pub struct Searcher<'a, C, E> {
     pub root_moves: RootMoves,
     /// The depth of the current pass.
     pub pass_depth: i32,
+    /// Whether nothing but a mate is left to find in this pass. The way to one is often a sacrifice
+    /// or a zugzwang, which the usual guesses would prune.
+    pub hunts_mate: bool,
     pub ply: usize,
     pub deepest_ply: usize,
     pub frames: Frames,
@@ -130,8 +133,14 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     }
 
     #[inline(always)]
-    pub fn recent_moves(&self) -> [Context; 2] {
-        [self.ancestor(1).context, self.ancestor(2).context]
+    pub fn recent_moves(&self) -> [Context; 3] {
+        [self.ancestor(1).context, self.ancestor(2).context, self.ancestor(3).context]
+    }
+
+    /// Whether a node of that depth must try every move.
+    #[inline(always)]
+    pub fn is_exhaustive(&self, depth: i32) -> bool {
+        self.hunts_mate && depth > mate_hunt_move_pruning_depth()
     }
 
     /// Starts to fetch a move's hash entry. That takes about as long as a whole node, so it is done

@@ -63,6 +63,13 @@ fn the_shortest_mate_is_found() {
 }
 
 #[test]
+fn a_mate_by_sacrifice_and_zugzwang_is_found_early() {
+    let (san, choice) =
+        search(&game("kbK5/pp6/1P6/8/8/8/8/R7 w", ""), Limits::default().nodes(30_000));
+    assert_eq!((&*san, choice.line.score.moves_to_mate()), ("Ra6", Some(2)));
+}
+
+#[test]
 fn a_finished_game_has_no_move() {
     for (fen, score) in
         [("6rk/5Npp/8/8/8/8/8/7K b", Score::mated_in(0)), ("7k/5Q2/8/8/8/8/8/7K b", Score::DRAW)]
