@@ -14,7 +14,7 @@ pub struct WdlModel {
 
 impl WdlModel {
     /// Fitted to the built-in network's games by `gerenuk-lab fit-wdl`.
-    pub const FITTED: Self = Self { midpoint: [343.0, 85.0], spread: [89.0, 102.0] };
+    pub const FITTED: Self = Self { midpoint: [298.0, 78.0], spread: [62.0, 88.0] };
 
     /// The share of the starting material that is on the board, at most 1.
     pub fn material(position: &Position) -> f64 {

@@ -40,14 +40,32 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let start = self.from.as_deref().map(models::load_parameters).transpose()?;
+        let mut start = self.from.as_deref().map(models::load_parameters).transpose()?;
         let recipe = self.recipe.recipe(start.as_ref(), self.seed);
+        // The built-in network grows from release to release, and a script must outlive that.
+        if self.from.as_deref() == Some(Path::new("nnue")) {
+            start = start.map(|start| at_most_as_wide(start, recipe.shape.width));
+        }
         ensure!(
             start.as_ref().is_none_or(|start| recipe.can_start_from(start)),
             "a network cannot become narrower, nor gain or lose its mirroring; leave out --from"
         );
         train(recipe, &self.data, start.as_ref(), self.device.open()?.as_ref(), &self.out)
     }
+}
+
+/// Drops the last neurons, which were added last.
+fn at_most_as_wide(mut network: Parameters, width: usize) -> Parameters {
+    let old_width = network.shape.width;
+    if width < old_width {
+        eprintln!("warning: only {width} of the network's {old_width} neurons are kept");
+        network.shape.width = width;
+        let Parameters { input_weights, input_biases, output_weights, .. } = &mut network;
+        for rows in [input_weights, input_biases, output_weights] {
+            *rows = rows.chunks(old_width).flat_map(|row| &row[..width]).copied().collect();
+        }
+    }
+    network
 }
 
 /// The training and the validation loss of each epoch.

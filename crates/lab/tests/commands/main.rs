@@ -130,7 +130,7 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("report . --out a", 1, "holds no finished generation"),
         ("data inspect notes", 1, "notes: not a Gerenuk shard"),
         ("match a b --sprt 5,0", 2, "ELO0 < ELO1"),
-        ("train . --from nnue --width 64 --out a", 1, "cannot become narrower"),
+        ("train . --from nnue --king-buckets 0 --out a", 1, "gain or lose its mirroring"),
         ("selfplay --device emulated --evaluator classical --out a", 1, "a GPU cannot use"),
         ("evolve --minutes 1 --out a", 1, "--minutes goes with --device cuda"),
         ("evolve --device cuda --out a", 2, "--minutes"),

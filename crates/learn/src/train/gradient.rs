@@ -223,7 +223,7 @@ mod tests {
     fn slopes_equal_finite_differences() {
         let (shape, values, sample) = setting();
         let (_, slopes) = gradient_of(&shape, &values, &[sample]);
-        let steep = (0..values.len()).filter(|&index| slopes[index].abs() > 2e-3);
+        let steep = (0..values.len()).filter(|&index| slopes[index].abs() > 4e-4);
         let steep: Vec<_> = steep.collect();
         assert!(steep.len() > 1000);
         for &index in steep.iter().rev().step_by(37) {
