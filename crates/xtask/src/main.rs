@@ -3,6 +3,7 @@
 mod bench;
 mod engine;
 mod perft;
+mod profile;
 mod tiny;
 mod web;
 
@@ -38,6 +39,8 @@ enum Task {
     },
     /// Measure the release engine beside Stockfish and Ethereal, on a quiet machine
     Bench(bench::Arguments),
+    /// Build the engine with a profile of its own bench, which makes it faster
+    Pgo(profile::Arguments),
 }
 
 fn workspace() -> &'static Path {
@@ -89,6 +92,7 @@ fn main() -> Result<()> {
         Task::Perft { suites, most, engine } => {
             perft::check(&engine.map_or_else(release_engine, Ok)?, &suites, most)
         }
+        Task::Pgo(arguments) => arguments.run(),
         Task::Bench(arguments) => arguments.run(&release_engine()?),
     }
 }
