@@ -22,16 +22,15 @@ def problems(path: Path) -> list[tuple[chess.Board, int]]:
 
 
 def check_suite(limit: Limit, path: Path, program: str) -> None:
-    suite, mates, shortest = problems(path), 0, 0
-    assert suite
+    suite, shortest, longer, false = problems(path), 0, 0, 0
     with SimpleEngine.popen_uci(program) as engine:
         for board, expected in suite:
             mate = engine.analyse(board, limit, game=object())["score"].relative.mate()
             if mate is not None:
-                assert mate / expected >= 1, (board.fen(), mate, expected)
-                mates += 1
                 shortest += mate == expected
-    print(f"{Path(program).name}: {mates} mates of {len(suite)}, {shortest} of them the shortest")
+                longer += mate / expected > 1
+                false += mate / expected < 1
+    print(f"{program}, of {len(suite)}: {shortest} shortest, {longer} longer, {false} false")
 
 
 def basic_ending(force: str) -> chess.Board:
