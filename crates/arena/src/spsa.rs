@@ -11,7 +11,7 @@ const NUDGE_DECAY: f64 = 0.101;
 /// The steps shrink as if this share of the run had gone before it.
 const STABILITY: f64 = 0.1;
 /// The last nudges are this share of an option's range, and never too small to change it.
-const NUDGE_SHARE: f64 = 0.05;
+const USUAL_NUDGE_SHARE: f64 = 0.05;
 const LEAST_NUDGE: f64 = 0.5;
 
 /// A run of SPSA.
@@ -21,6 +21,7 @@ pub struct Spsa {
     values: Vec<f64>,
     pairs: usize,
     rate: f64,
+    nudge_share: f64,
     seed: u64,
 }
 
@@ -29,7 +30,12 @@ impl Spsa {
     /// times its nudge.
     pub fn new(spins: Vec<Spin>, pairs: usize, rate: f64, seed: u64) -> Self {
         let values = spins.iter().map(|spin| spin.default as f64).collect();
-        Self { spins, values, pairs, rate, seed }
+        Self { spins, values, pairs, rate, nudge_share: USUAL_NUDGE_SHARE, seed }
+    }
+
+    /// Makes the last nudges that share of each range. Few games can only tell large ones apart.
+    pub fn with_nudge(self, share: f64) -> Self {
+        Self { nudge_share: share, ..self }
     }
 
     /// Each option, with its value so far.
@@ -47,7 +53,7 @@ impl Spsa {
         let mut random = fastrand::Rng::with_seed(self.seed);
         random = fastrand::Rng::with_seed(random.u64(..) ^ pair as u64);
         let nudge = |spin: &Spin| {
-            let size = (NUDGE_SHARE * (spin.max as f64 - spin.min as f64)).max(LEAST_NUDGE);
+            let size = (self.nudge_share * (spin.max as f64 - spin.min as f64)).max(LEAST_NUDGE);
             (if random.bool() { size } else { -size }, random.f64())
         };
         self.spins.iter().map(nudge).collect()
@@ -79,6 +85,15 @@ impl Spsa {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_last_nudge_is_the_share_that_was_asked_for() {
+        let spin = Spin { name: "margin".into(), default: 50, min: 0, max: 100 };
+        let trial = Spsa::new(vec![spin], 10, 0.01, 1).with_nudge(0.25).trial(9);
+        let mut values = trial.map(|options| options[0].1.clone());
+        values.sort();
+        assert_eq!(values, ["25", "75"]);
+    }
 
     #[test]
     fn it_finds_the_top_of_a_hill_through_the_noise_of_games() {

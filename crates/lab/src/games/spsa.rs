@@ -31,6 +31,9 @@ pub struct Arguments {
     /// The share of its nudge that a value moves for a won game, at the end of the run
     #[arg(long, default_value_t = 0.004, value_parser = parse_rate)]
     rate: f32,
+    /// The nudge at the end of the run, as a percentage of an option's range [default: 5]
+    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u8).range(1..=50))]
+    nudge: Option<u8>,
     /// Write the values here after each batch, as NAME=VALUE lines
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -49,8 +52,9 @@ impl Arguments {
         let engine = contestant(&self.engine, &conditions.option, &[])?;
         let (hall, openings) = conditions.prepare(pairs)?;
         let spins = self.choose(Engine::start(&engine, hall.variant)?.spins())?;
+        let nudged = self.nudge.map(|percent| format!(" by {percent}%")).unwrap_or_default();
         let title = format!(
-            "SPSA of {} options of {}, {}",
+            "SPSA of {} options of {}{nudged}, {}",
             spins.len(),
             engine.name,
             conditions.describe()
@@ -59,6 +63,9 @@ impl Arguments {
         let mut contest = Contest::open(conditions, hall, &heading, pairs, cluster)?;
 
         let mut spsa = Spsa::new(spins, pairs, self.rate.into(), conditions.seed);
+        if let Some(percent) = self.nudge {
+            spsa = spsa.with_nudge(f64::from(percent) / 100.0);
+        }
         for first in (0..pairs).step_by(self.batch as usize) {
             let (before, mut number) = (spsa.clone(), first);
             let fixture = |pair: usize| {
