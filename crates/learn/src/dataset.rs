@@ -78,12 +78,7 @@ impl Dataset {
     }
 
     fn of_shard(path: &Path) -> Result<Self, FileError> {
-        // Self-play that is still running may have filled it, and renamed it, since it was found.
-        let is_partial = path.extension().is_some_and(|end| end == "partial");
-        let shard = Shard::read(path).or_else(|error| match path.with_extension("shard") {
-            whole if is_partial && whole.exists() => Shard::read(&whole),
-            _ => Err(error),
-        })?;
+        let shard = Shard::read(path)?;
         let mut part = Self { damage: shard.damage.into_iter().collect(), ..Self::default() };
         for (index, record) in shard.records.iter().enumerate() {
             let is_held_out = index % VALIDATION_ODDS == 1;

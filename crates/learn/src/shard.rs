@@ -150,7 +150,14 @@ pub struct Shard {
 impl Shard {
     /// Fails only if the file cannot be read, or is no shard of a known version.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let bytes = gerenuk_files::read(path, MAX_FILE_BYTES)?;
+        let is_partial = path.extension().is_some_and(|ending| ending == "partial");
+        let bytes = match gerenuk_files::read(path, MAX_FILE_BYTES) {
+            // Self-play that is still running may have filled it, and renamed it, since it was found.
+            Err(_) if is_partial && path.with_extension("shard").exists() => {
+                return Self::read(&path.with_extension("shard"));
+            }
+            bytes => bytes?,
+        };
         let (origin, mut rest) = read_header(&bytes).in_file(path)?;
         let (mut records, mut damage) = (Vec::new(), None);
         while !rest.is_empty() && damage.is_none() {
@@ -169,7 +176,7 @@ impl Shard {
             }
         }
         let (found, expected) = (records.len(), origin[2]);
-        if (found as u64) < expected && path.extension().is_none_or(|ending| ending != "partial") {
+        if (found as u64) < expected && !is_partial {
             let cause = format!("is cut short, after {found} of its {expected} games");
             damage.get_or_insert_with(|| FileError::new(path, cause));
         }

@@ -20,21 +20,22 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let profdata = self.profdata.map_or_else(toolchains_profdata, Ok)?;
+        let host = rustc_says("host-tuple")?;
+        let profdata = self.profdata.map_or_else(|| toolchains_profdata(&host), Ok)?;
         let folder = target_folder().join("profiled");
         let (counts, profile) = (folder.join("bench.profraw"), folder.join("bench.profdata"));
-        let engine = build(&folder, "-Cprofile-generate")?;
+        let engine = build(&folder, &host, "-Cprofile-generate")?;
         // New counts would be added to the old.
         let _ = fs::remove_file(&counts);
         run(Command::new(engine).arg("bench").env("LLVM_PROFILE_FILE", &counts))?;
         run(Command::new(profdata).args(["merge", "-o"]).args([&profile, &counts]))?;
-        println!("{}", build(&folder, &format!("-Cprofile-use={}", profile.display()))?.display());
+        let engine = build(&folder, &host, &format!("-Cprofile-use={}", profile.display()))?;
+        println!("{}", engine.display());
         Ok(())
     }
 }
 
-fn toolchains_profdata() -> Result<PathBuf> {
-    let host = rustc_says("host-tuple")?;
+fn toolchains_profdata(host: &str) -> Result<PathBuf> {
     let tools = Path::new(&rustc_says("sysroot")?).join("lib/rustlib").join(host).join("bin");
     let path = tools.join(format!("llvm-profdata{EXE_SUFFIX}"));
     ensure!(
@@ -50,10 +51,9 @@ fn rustc_says(question: &str) -> Result<String> {
 }
 
 /// Naming the target keeps the flag from build scripts, which would write profiles of their own.
-fn build(folder: &Path, flag: &str) -> Result<PathBuf> {
-    let host = rustc_says("host-tuple")?;
+fn build(folder: &Path, host: &str, flag: &str) -> Result<PathBuf> {
     run(Command::new(env!("CARGO"))
-        .args(["build", "--release", "--locked", "--package", "gerenuk", "--target", &host])
+        .args(["build", "--release", "--locked", "--package", "gerenuk", "--target", host])
         .current_dir(crate::workspace())
         .env("CARGO_TARGET_DIR", folder)
         .env("CARGO_ENCODED_RUSTFLAGS", flag))?;

@@ -90,6 +90,8 @@ fn the_processor_and_a_device_use_each_others_games_and_networks() {
     let run = |arguments| succeed(folder.path(), arguments);
     run("selfplay --device emulated --shards 1 --games 3 --nodes 1 --out games");
     run("train games --from nnue --width 192 --king-buckets 2 --epochs 1 --out a.nnue");
+    let (status, output) = lab(folder.path(), "train games --from a.nnue --width 64 --out b.nnue");
+    assert!(status == 1 && output.contains("cannot become narrower"), "{output}");
     assert!(
         run("train games --device emulated --from a.nnue --epochs 1 --out b.nnue")
             .contains("epoch 1")
