@@ -1,6 +1,7 @@
 // One step of training, around two matrix products of the host's:
 //
-//   publish, draw, expand, [inputs × weights], score, [inputs × slopes], sum_bias_slopes, descend
+//   publish, draw, expand, [inputs × weights], score, [inputs × slopes], sum_bias_slopes,
+//   share_slopes, descend
 //
 // A position is two rows of a one-hot matrix, one for each side. The rows are grouped by king
 // bucket, and each group has its own products, so more buckets cost no more arithmetic.
@@ -200,6 +201,19 @@ KERNEL(sum_bias_slopes, StepJob, WARPS_PER_BLOCK) {
         slope += job.slopes[(bucket * BUCKET_INPUTS + 64 * KING + square) * WIDTH + neuron];
     }
     atomic_add(job.slopes[job.first_bias() + neuron], slope);
+}
+
+// Each king bucket also follows the slopes of all. A lane takes one weight in every bucket.
+KERNEL(share_slopes, StepJob, WARPS_PER_BLOCK) {
+    const u32 index = thread_index(), stride = BUCKET_INPUTS * WIDTH;
+    if (index >= stride) return;
+    float sum = 0;
+    for (u32 bucket = 0; bucket < job.king_buckets; ++bucket) {
+        sum += job.slopes[bucket * stride + index];
+    }
+    for (u32 bucket = 0; bucket < job.king_buckets; ++bucket) {
+        job.slopes[bucket * stride + index] += SHARED_SLOPE * sum;
+    }
 }
 
 // AdamW. A lane takes one number.

@@ -149,6 +149,9 @@ impl Learner {
                 self.program.device.multiply(&self.backward(group, job.batch_size))?;
             }
             launch("sum_bias_slopes", lanes(self.group_sizes.len() * self.width))?;
+            if self.group_sizes.len() > 1 {
+                launch("share_slopes", lanes(BUCKET_INPUTS * self.width))?;
+            }
             launch("descend", lanes(self.values.len()))?;
         }
         Ok(())

@@ -69,7 +69,7 @@ fn settings(width: usize) -> String {
     );
     let reals = constants!("float":
         LAMBDA, LEAST_CHANGE, LEVEL_CHANGE, MOMENTUM, VARIANCE_MOMENTUM, EPSILON, WEIGHT_DECAY, MAX_WEIGHT,
-        MAGNIFICATION, OUTLIER_ERROR
+        MAGNIFICATION, OUTLIER_ERROR, SHARED_SLOPE
     );
     integers + &reals
 }

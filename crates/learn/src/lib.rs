@@ -51,6 +51,7 @@ pub mod internals {
         train::{
             Losses, MAX_WEIGHT, WEIGHT_DECAY, finished_network, first_values,
             processor::{Order, gradient_of},
+            sharing::{SHARED_SLOPE, share_slopes},
         },
     };
 }

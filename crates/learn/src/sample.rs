@@ -9,8 +9,8 @@ use crate::Record;
 pub const LAMBDA: f32 = 0.85;
 /// A greater change in one ply, in points, is a blunder and says little of the positions before it.
 /// This much is allowed in any game, and [`LEVEL_CHANGE`] more in a level one.
-pub const LEAST_CHANGE: f32 = 0.005;
-pub const LEVEL_CHANGE: f32 = 0.05;
+pub const LEAST_CHANGE: f32 = 0.015;
+pub const LEVEL_CHANGE: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -62,6 +62,11 @@ impl Sample {
         record.plies().zip(targets).filter_map(|((position, mv, score), target)| {
             is_calm(&position, mv, score).then(|| Self::new(&position, target))
         })
+    }
+
+    #[inline(always)]
+    pub fn men_count(&self) -> u32 {
+        self.occupied.count()
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use gerenuk_chess::{Color, Game, Piece, Position, Role, Square};
 
-const RANDOM_PLIES: RangeInclusive<u32> = 8..=9;
+const RANDOM_PLIES: RangeInclusive<u32> = 5..=9;
 /// One opening in this many is from Chess960.
 const CHESS960_ODDS: u32 = 8;
 /// One game in this many starts from an ending, and as many with lopsided material.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gerenuk_eval::Model;
 use gerenuk_learn::{
     Dataset, SelfPlay, Trainer, find_shards,
-    internals::{Adam, MAX_WEIGHT, Sample, WEIGHT_DECAY, gradient_of},
+    internals::{Adam, MAX_WEIGHT, Sample, WEIGHT_DECAY, gradient_of, share_slopes},
 };
 
 use super::*;
@@ -31,7 +31,8 @@ fn a_step_equals_one_on_the_processor() {
         let walk = Walk { samples: &on_device, window: 10..150, stride: 33 };
         learner.step(&walk, 140..280, Some(RATE)).unwrap();
 
-        let (loss, expected) = gradient_of(&shape, &adam.values, &samples[10..]);
+        let (loss, mut expected) = gradient_of(&shape, &adam.values, &samples[10..]);
+        share_slopes(&shape, &mut expected);
         assert!((learner.take_loss().unwrap() / 140.0 / loss - 1.0).abs() < 1e-4);
         let slopes = learner.slopes.read_all().unwrap();
         let steepest = expected.iter().fold(0f32, |most, slope| most.max(slope.abs()));

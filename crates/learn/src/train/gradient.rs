@@ -1,101 +1,70 @@
 //! The forward and backward pass. They are plain loops over tiles, which the compiler turns into
 //! the vectors of whichever instruction set they are inlined into.
+//!
+//! Memory is what costs. So a group of samples passes through one tile after another, and both
+//! passes only gather 16-bit rows: the weights of a view's inputs, or the slopes of an input's views.
 
-use bytemuck::{Pod, Zeroable};
-use gerenuk_eval::nnue::{ONE, Shape};
+use bytemuck::Zeroable;
+use gerenuk_eval::{
+    nnue::{ONE, Shape},
+    simd::Cpu,
+};
 
-use super::layers::{self, Layers, TILE};
+use super::{
+    incidence::{self, Incidence},
+    layers::{self, TILE},
+    rounded::{Integers, Reals, Rounded, nearest},
+};
 use crate::{loss, sample::Sample};
 
-/// Aligned, since a vector that straddles two cache lines costs double.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Reals([f32; TILE]);
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Integers([i16; TILE]);
-
-/// The network with its first layer rounded as the engine has it. That halves the memory that the
-/// forward pass reads, and lets training make up for the rounding.
-pub struct Rounded {
-    shape: Shape,
-    inputs: Vec<Integers>,
-    outputs: Vec<Reals>,
-    output_biases: Vec<f32>,
-}
-
-impl Rounded {
-    pub fn new(shape: &Shape) -> Self {
-        let sizes = layers::sizes(shape);
-        Self {
-            shape: shape.clone(),
-            inputs: bytemuck::zeroed_vec(sizes.inputs / TILE),
-            outputs: bytemuck::zeroed_vec(sizes.outputs / TILE),
-            output_biases: vec![0.0; sizes.output_biases],
-        }
-    }
-
-    #[inline(always)]
-    pub fn copy_from(&mut self, values: &[f32]) {
-        // Adding this leaves the nearest integer in a number's low bits, with no slow conversion.
-        const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
-        let layers = Layers::of(&self.shape, values);
-        let inputs: &mut [i16] = bytemuck::cast_slice_mut(&mut self.inputs);
-        for (rounded, value) in inputs.iter_mut().zip(layers.inputs) {
-            *rounded = (value * f32::from(ONE) + ROUNDER).to_bits() as i16;
-        }
-        bytemuck::cast_slice_mut(&mut self.outputs).copy_from_slice(layers.outputs);
-        self.output_biases.copy_from_slice(layers.output_biases);
-    }
-}
-
-/// The first tile of each row that a sample switches on, for the side to move and for the other.
-struct Rows {
-    starts: [[usize; 33]; 2],
-    count: usize,
-    bucket: usize,
-}
-
-impl Rows {
-    #[inline(always)]
-    fn fill(&mut self, shape: &Shape, sample: &Sample, biases: usize) {
-        let tiles = shape.width / TILE;
-        let ours = shape.view(sample.turn, sample.kings[sample.turn.index()]);
-        let theirs = shape.view(!sample.turn, sample.kings[(!sample.turn).index()]);
-        let mut men = 0;
-        for (piece, square) in sample.men() {
-            self.starts[0][men] = ours.input(piece, square) * tiles;
-            self.starts[1][men] = theirs.input(piece, square) * tiles;
-            men += 1;
-        }
-        (self.starts[0][men], self.starts[1][men]) = (biases, biases);
-        (self.count, self.bucket) = (men + 1, shape.output_bucket(men as u32));
-    }
-}
+/// One tile of this many samples fits in the second-level cache.
+const GROUP: usize = 1024;
+/// The slopes of views are rounded so that this many add up in 16 bits.
+const TERMS: usize = 16;
+const STEEPEST: f32 = (i16::MAX as usize / TERMS) as f32;
+/// The slopes of weights lie far apart, and are fetched this many rows before their turn.
+const ROWS_AHEAD: usize = 6;
+const CACHE_LINE: usize = 64 / size_of::<f32>();
+/// Partial sums of an output, as many as a vector holds.
+const PARTS: usize = 8;
 
 /// The slope of the loss in each of a network's numbers.
 #[derive(Clone)]
 pub struct Gradient {
-    /// In the order of [`Layers`], padded to a whole tile.
+    /// In the order of [`Layers`](layers::Layers), padded to a whole tile.
     slopes: Vec<Reals>,
-    /// The clipped accumulators of the current sample.
-    activations: Vec<Reals>,
     /// Summed over the samples.
     pub loss: f64,
+    incidence: Incidence,
+    passes: Vec<Pass>,
+    /// For each tile, the clipped accumulator of each view. Going back, its slope takes its place.
+    activations: Vec<Vec<Integers>>,
+}
+
+/// One sample on its way through the output layer.
+#[derive(Clone, Copy, Default)]
+struct Pass {
+    bucket: usize,
+    parts: [f32; PARTS],
+    slope: f32,
 }
 
 impl Gradient {
     pub fn new(shape: &Shape) -> Self {
         let sizes = layers::sizes(shape);
         let tiles = (sizes.inputs + sizes.outputs + sizes.output_biases).div_ceil(TILE);
-        let activations = bytemuck::zeroed_vec(2 * shape.width / TILE);
-        Self { slopes: bytemuck::zeroed_vec(tiles), activations, loss: 0.0 }
+        Self {
+            slopes: bytemuck::zeroed_vec(tiles),
+            loss: 0.0,
+            incidence: Incidence::default(),
+            passes: Vec::new(),
+            activations: vec![bytemuck::zeroed_vec(2 * GROUP); shape.width / TILE],
+        }
     }
 
     #[inline(always)]
-    pub fn slopes(&self) -> &[f32] {
-        bytemuck::cast_slice(&self.slopes)
+    pub fn slopes(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.slopes)
     }
 
     #[inline(always)]
@@ -108,74 +77,143 @@ impl Gradient {
 
     /// Replaces it with the samples' summed gradient, times `scale`.
     #[inline(always)]
-    pub fn compute(&mut self, network: &Rounded, samples: &[Sample], scale: f32) {
+    pub fn compute(
+        &mut self,
+        cpu: impl Cpu,
+        network: &Rounded,
+        samples: &mut [Sample],
+        scale: f32,
+    ) {
         bytemuck::fill_zeroes(&mut self.slopes);
         self.loss = 0.0;
-        let biases = network.inputs.len() - network.shape.width / TILE;
-        let mut rows = Rows { starts: [[0; 33]; 2], count: 0, bucket: 0 };
-        for sample in samples {
-            rows.fill(&network.shape, sample, biases);
-            let (loss, slope) = loss::robust(self.forward(network, &rows), sample.target);
-            self.backward(network, &rows, slope * scale);
-            self.loss += f64::from(loss);
+        samples.sort_by_cached_key(|sample| incidence::likeness(&network.shape, sample));
+        for group in samples.chunks(GROUP) {
+            self.incidence.fill(&network.shape, group);
+            self.passes.clear();
+            self.passes.extend(group.iter().map(|sample| Pass {
+                bucket: network.shape.output_bucket(sample.men_count()),
+                ..Pass::default()
+            }));
+            for tile in 0..network.tiles() {
+                self.forward(network, tile);
+            }
+            let steepest = self.compare(network, group, scale);
+            for tile in (0..network.tiles()).rev() {
+                let units = slope_units(network, tile, steepest);
+                self.back_through_outputs(network, tile, &units);
+                self.back_through_inputs(cpu, network, tile, &units);
+            }
         }
     }
 
     #[inline(always)]
-    fn forward(&mut self, network: &Rounded, rows: &Rows) -> f32 {
-        let tiles = network.shape.width / TILE;
-        let outputs = &network.outputs[2 * tiles * rows.bucket..];
-        let mut products = [0.0; TILE];
-        for tile in 0..tiles {
-            let mut sums = [[0i16; TILE]; 2];
-            for row in 0..rows.count {
-                for (sums, starts) in sums.iter_mut().zip(&rows.starts) {
-                    for (sum, weight) in sums.iter_mut().zip(&network.inputs[starts[row] + tile].0)
-                    {
-                        *sum = sum.wrapping_add(*weight);
+    fn forward(&mut self, network: &Rounded, tile: usize) {
+        let (rows, tiles) = (network.tile(tile), network.tiles());
+        for (view, activations) in self.activations[tile].iter_mut().enumerate() {
+            let Some(pass) = self.passes.get_mut(view / 2) else { break };
+            let sums = Integers::sum(rows, self.incidence.rows_of_view.get(view));
+            for (activation, sum) in activations.0.iter_mut().zip(sums.0) {
+                *activation = sum.clamp(0, ONE);
+            }
+            let weights = &network.outputs[(2 * pass.bucket + view % 2) * tiles + tile].0;
+            let mut products = [0.0; TILE];
+            for lane in 0..TILE {
+                let activation = f32::from(activations.0[lane]);
+                products[lane] = activation * activation * weights[lane];
+            }
+            for (part, product) in pass.parts.iter_mut().zip(folded(products)) {
+                *part += product;
+            }
+        }
+    }
+
+    /// Holds each output against its target. Returns the steepest slope.
+    #[inline(always)]
+    fn compare(&mut self, network: &Rounded, samples: &[Sample], scale: f32) -> f32 {
+        let by_bias = &mut self.slopes.last_mut().expect("the output biases have a tile").0;
+        let mut steepest = 0.0f32;
+        for (pass, sample) in self.passes.iter_mut().zip(samples) {
+            let output = pass.parts.iter().sum::<f32>() / f32::from(ONE).powi(2);
+            let (loss, slope) =
+                loss::robust(network.output_biases[pass.bucket] + output, sample.target);
+            self.loss += f64::from(loss);
+            pass.slope = slope * scale;
+            by_bias[pass.bucket] += pass.slope;
+            steepest = steepest.max(pass.slope.abs());
+        }
+        steepest
+    }
+
+    #[inline(always)]
+    fn back_through_outputs(&mut self, network: &Rounded, tile: usize, units: &Reals) {
+        let tiles = network.tiles();
+        let by_outputs = &mut self.slopes[network.rows() * tiles..];
+        let mut views = &mut self.activations[tile][..];
+        for passes in self.passes.chunk_by(|one, next| one.bucket == next.bucket) {
+            let bucket_views = views.split_off_mut(..2 * passes.len()).expect("each pass has two");
+            for side in 0..2 {
+                let at = (2 * passes[0].bucket + side) * tiles + tile;
+                let gains: [f32; TILE] =
+                    std::array::from_fn(|lane| 2.0 * network.outputs[at].0[lane] / units.0[lane]);
+                let mut by_output = Reals::zeroed();
+                for (pass, views) in passes.iter().zip(bucket_views.as_chunks_mut::<2>().0) {
+                    let (activations, slope) = (views[side].0, pass.slope / f32::from(ONE));
+                    let mut by_sum = [0; TILE];
+                    for lane in 0..TILE {
+                        let pull = slope * f32::from(activations[lane]);
+                        by_output.0[lane] += pull * f32::from(activations[lane]);
+                        by_sum[lane] = nearest(pull * gains[lane]);
+                    }
+                    for lane in 0..TILE {
+                        views[side].0[lane] = by_sum[lane] & -i16::from(activations[lane] < ONE);
                     }
                 }
-            }
-            for (sums, at) in sums.iter().zip([tile, tiles + tile]) {
-                let (mut activations, weights) = ([0.0; TILE], &outputs[at].0);
-                for lane in 0..TILE {
-                    activations[lane] =
-                        f32::from(sums[lane].clamp(0, ONE)) * (1.0 / f32::from(ONE));
-                    products[lane] += activations[lane] * activations[lane] * weights[lane];
-                }
-                self.activations[at] = Reals(activations);
+                add_to(&mut by_outputs[at], &Reals(by_output.0.map(|sum| sum / f32::from(ONE))));
             }
         }
-        network.output_biases[rows.bucket] + sum_by_halves(products)
     }
 
     #[inline(always)]
-    fn backward(&mut self, network: &Rounded, rows: &Rows, slope: f32) {
-        // Halfway between the two greatest activations.
-        const CLIPPED: f32 = 1.0 - 0.5 / ONE as f32;
-        let tiles = network.shape.width / TILE;
-        let (inputs, rest) = self.slopes.split_at_mut(network.inputs.len());
-        let (outputs, output_biases) = rest.split_at_mut(network.outputs.len());
-        output_biases[0].0[rows.bucket] += slope;
-        for (side, starts) in rows.starts.iter().enumerate() {
-            for tile in 0..tiles {
-                let at = (2 * rows.bucket + side) * tiles + tile;
-                let (activations, weights) =
-                    (self.activations[side * tiles + tile].0, network.outputs[at].0);
-                let (mut by_output, mut by_sum) = (Reals::zeroed(), Reals::zeroed());
-                for lane in 0..TILE {
-                    let activation = activations[lane];
-                    by_output.0[lane] = slope * activation * activation;
-                    let unclipped = if activation < CLIPPED { activation } else { 0.0 };
-                    by_sum.0[lane] = 2.0 * slope * unclipped * weights[lane];
-                }
-                add_to(&mut outputs[at], &by_output);
-                for &start in &starts[..rows.count] {
-                    add_to(&mut inputs[start + tile], &by_sum);
+    fn back_through_inputs(
+        &mut self,
+        cpu: impl Cpu,
+        network: &Rounded,
+        tile: usize,
+        units: &Reals,
+    ) {
+        let by_sums = &self.activations[tile][..];
+        let (views_of_row, tiles) = (&self.incidence.views_of_row, network.tiles());
+        let rows = &self.incidence.used_rows;
+        for (place, &row) in rows.iter().enumerate() {
+            if let Some(later) = rows.get(place + ROWS_AHEAD) {
+                for line in self.slopes[later * tiles + tile].0.chunks(CACHE_LINE) {
+                    cpu.prefetch(&line[0]);
                 }
             }
+            let mut totals = [0i32; TILE];
+            for views in views_of_row.get(row).chunks(TERMS) {
+                for (total, sum) in totals.iter_mut().zip(Integers::sum(by_sums, views).0) {
+                    *total += i32::from(sum);
+                }
+            }
+            let terms = std::array::from_fn(|lane| totals[lane] as f32 * units.0[lane]);
+            add_to(&mut self.slopes[row * tiles + tile], &Reals(terms));
         }
     }
+}
+
+/// What 1 stands for in each neuron's rounded slopes, so that none can pass [`STEEPEST`].
+#[inline(always)]
+fn slope_units(network: &Rounded, tile: usize, steepest_output: f32) -> Reals {
+    // A new neuron has no output weight yet, and its unit must still have a reciprocal.
+    const LEAST: f32 = 1e-24;
+    let mut units = Reals([LEAST; TILE]);
+    for weights in network.outputs[tile..].iter().step_by(network.tiles()) {
+        for (unit, weight) in units.0.iter_mut().zip(&weights.0) {
+            *unit = unit.max(2.0 * steepest_output * weight.abs() / STEEPEST);
+        }
+    }
+    units
 }
 
 #[inline(always)]
@@ -185,22 +223,25 @@ fn add_to(sums: &mut Reals, terms: &Reals) {
     }
 }
 
-/// A sum in an order that suits vectors, and is the same on every machine.
+/// Partial sums in an order that suits vectors, and is the same on every machine.
 #[inline(always)]
-fn sum_by_halves(mut terms: [f32; TILE]) -> f32 {
-    for half in [32, 16, 8, 4, 2, 1] {
+fn folded(mut terms: [f32; TILE]) -> [f32; PARTS] {
+    for half in [4 * PARTS, 2 * PARTS, PARTS] {
         for lane in 0..half {
             terms[lane] += terms[lane + half];
         }
     }
-    terms[0]
+    std::array::from_fn(|lane| terms[lane])
 }
 
 #[cfg(test)]
 mod tests {
     use gerenuk_eval::{Score, nnue::Network};
 
-    use super::{super::processor::gradient_of, *};
+    use super::{
+        super::{layers::Layers, processor::gradient_of},
+        *,
+    };
 
     fn setting() -> (Shape, Vec<f32>, Sample) {
         let shape = Shape { output_buckets: 4, ..Shape::mirrored(128, 4).unwrap() };
@@ -217,6 +258,15 @@ mod tests {
         let score = network.unwrap().evaluate(&sample.position()).value() as f32;
         let (expected, _) = loss::robust(score / Score::LOG_ODDS_UNIT as f32, sample.target);
         assert!((gradient_of(&shape, &values, &[sample]).0 - f64::from(expected)).abs() < 1e-3);
+    }
+
+    #[test]
+    fn copies_of_a_sample_overflow_no_sum_and_fill_several_groups() {
+        let (shape, values, sample) = setting();
+        let (_, one) = gradient_of(&shape, &values, &[sample]);
+        let (_, many) = gradient_of(&shape, &values, &[sample; GROUP + TERMS + 1]);
+        let steepest = one.iter().fold(0f32, |most, slope| most.max(slope.abs()));
+        assert!(one.iter().zip(many).all(|(one, many)| (one - many).abs() < 1e-3 * steepest));
     }
 
     #[test]

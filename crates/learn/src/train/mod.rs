@@ -3,8 +3,11 @@
 mod checkpoint;
 mod gradient;
 mod growth;
+mod incidence;
 mod layers;
 pub mod processor;
+mod rounded;
+pub mod sharing;
 
 use std::convert::Infallible;
 

@@ -4,8 +4,8 @@ use gerenuk_eval::{dispatch, nnue::Shape, simd::Simd};
 use rayon::prelude::*;
 
 use super::{
-    Losses, MAX_WEIGHT, Recipe, WEIGHT_DECAY,
-    gradient::{Gradient, Rounded},
+    Losses, MAX_WEIGHT, Recipe, WEIGHT_DECAY, gradient::Gradient, rounded::Rounded,
+    sharing::share_slopes,
 };
 use crate::{
     Dataset,
@@ -15,7 +15,9 @@ use crate::{
 };
 
 /// A processor has time for few positions, and learns more from them in many small steps.
-const BATCH: usize = 4096;
+const LEAST_BATCH: usize = 4096;
+/// A step touches every number, so a large network needs larger batches to be worth one.
+const NUMBERS_PER_SAMPLE: usize = 128;
 
 pub fn run_epoch(
     adam: &mut Adam,
@@ -27,21 +29,27 @@ pub fn run_epoch(
     let (shape, samples) = (&recipe.shape, &data.training);
     let order =
         Order::new(samples.len() as u64, &mut random_for(&[recipe.seed, epochs_done.into()]));
-    let batches = samples.len().div_ceil(BATCH) as u64;
+    let batch_size = LEAST_BATCH.max(adam.values.len() / NUMBERS_PER_SAMPLE);
+    let batches = samples.len().div_ceil(batch_size) as u64;
     let (first_step, steps) =
         (u64::from(epochs_done) * batches, u64::from(recipe.epochs) * batches);
     let mut rounded = Rounded::new(shape);
     let mut gradients = vec![Gradient::new(shape); rayon::current_num_threads()];
     let (simd, mut loss) = (Simd::best(), 0.0);
 
-    for (step, start) in (first_step..).zip((0..samples.len()).step_by(BATCH)) {
-        let size = BATCH.min(samples.len() - start);
+    for (step, start) in (first_step..).zip((0..samples.len()).step_by(batch_size)) {
+        let size = batch_size.min(samples.len() - start);
         dispatch!(simd, |_cpu| rounded.copy_from(&adam.values));
         let parts = gradients.len();
         gradients.par_iter_mut().enumerate().for_each(|(part, gradient)| {
             let places = start + size * part / parts..start + size * (part + 1) / parts;
-            let batch: Vec<_> = places.map(|place| samples[order.at(place)]).collect();
-            dispatch!(simd, |_cpu| gradient.compute(&rounded, &batch, 1.0 / BATCH as f32));
+            let mut batch: Vec<_> = places.map(|place| samples[order.at(place)]).collect();
+            dispatch!(simd, |cpu| gradient.compute(
+                cpu,
+                &rounded,
+                &mut batch,
+                1.0 / batch_size as f32
+            ));
         });
         let (total, others) = gradients.split_first_mut().expect("there is a thread");
         let rate = adam::scheduled(recipe.rate, step, steps);
@@ -49,6 +57,7 @@ pub fn run_epoch(
             for other in others {
                 total.add(other);
             }
+            share_slopes(shape, total.slopes());
             adam.step(total.slopes(), rate, WEIGHT_DECAY, MAX_WEIGHT);
         });
         loss += total.loss;
@@ -65,7 +74,8 @@ pub fn run_epoch(
 pub fn gradient_of(shape: &Shape, values: &[f32], samples: &[Sample]) -> (f64, Vec<f32>) {
     let (mut rounded, mut gradient) = (Rounded::new(shape), Gradient::new(shape));
     rounded.copy_from(values);
-    dispatch!(Simd::best(), |_cpu| gradient.compute(&rounded, samples, 1.0 / samples.len() as f32));
+    let scale = 1.0 / samples.len() as f32;
+    dispatch!(Simd::best(), |cpu| gradient.compute(cpu, &rounded, &mut samples.to_vec(), scale));
     (gradient.loss / samples.len() as f64, gradient.slopes()[..values.len()].to_vec())
 }
 
