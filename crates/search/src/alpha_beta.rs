@@ -108,7 +108,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             Extension::Plies(plies) => plies,
             Extension::MultiCut(score) => return Ok(score),
         };
-        self.frame().threats = node.position.threats();
+        self.survey(node.position);
         let situation = self.situation(0);
         let mut picker = Picker::new(node.hash_move, self.frame().killer);
         let mut tally =

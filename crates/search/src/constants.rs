@@ -61,7 +61,7 @@ macro_rules! tunables {
 
 tunables! {
     aspiration_depth = 4 in 2..=8;
-    aspiration_window = 16 in 5..=50;
+    aspiration_window = 18 in 5..=50;
     aspiration_score_divisor = 48 in 10..=200;
     aspiration_growth_percent = 45 in 20..=120;
 
@@ -69,33 +69,37 @@ tunables! {
     mate_hunt_collapse_slack = 10 in 0..=16;
     mate_hunt_node_pruning_depth = 2 in 0..=6;
     mate_hunt_move_pruning_depth = 4 in 0..=10;
+    mate_hunt_usual_reduction_percent = 60 in 0..=100;
+    mate_hunt_reply_reduction = 1200 in 0..=3000;
+    mate_hunt_flight_reduction = 900 in 0..=2000;
+    mate_hunt_reduction_offset = 2800 in 0..=6000;
 
-    fifty_move_horizon = 220 in 150..=400;
-    correction_pawn_weight = 32 in 0..=96;
-    correction_piece_weight = 26 in 0..=96;
-    correction_move_weight = 24 in 0..=96;
-    correction_earlier_move_weight = 20 in 0..=96;
-    correction_rate = 36 in 8..=96;
+    fifty_move_horizon = 224 in 150..=400;
+    correction_pawn_weight = 25 in 0..=96;
+    correction_piece_weight = 35 in 0..=96;
+    correction_move_weight = 29 in 0..=96;
+    correction_earlier_move_weight = 21 in 0..=96;
+    correction_rate = 42 in 8..=96;
 
     hindsight_deeper_reduction = 3 in 1..=6;
     hindsight_shallower_reduction = 2 in 1..=6;
-    hindsight_shallower_margin = 130 in 0..=400;
+    hindsight_shallower_margin = 128 in 0..=400;
 
-    razor_base = 320 in 100..=700;
-    razor_slope = 260 in 100..=500;
+    razor_base = 358 in 100..=700;
+    razor_slope = 297 in 100..=500;
 
     reverse_futility_depth = 10 in 4..=16;
-    reverse_futility_slope = 70 in 30..=160;
-    reverse_futility_curve = 3 in 0..=20;
-    reverse_futility_improving = 70 in 0..=160;
-    reverse_futility_doubt_percent = 50 in 0..=200;
+    reverse_futility_slope = 69 in 30..=160;
+    reverse_futility_curve = 6 in 0..=20;
+    reverse_futility_improving = 54 in 0..=160;
+    reverse_futility_doubt_percent = 59 in 0..=200;
 
     null_move_depth = 3 in 1..=5;
-    null_move_base = 150 in 0..=400;
-    null_move_slope = 16 in 0..=50;
-    null_move_reduction = 4700 in 2500..=7000;
+    null_move_base = 94 in 0..=400;
+    null_move_slope = 20 in 0..=50;
+    null_move_reduction = 4805 in 2500..=7000;
     null_move_depth_reduction = 330 in 150..=500;
-    null_move_lead_reduction = 5 in 0..=12;
+    null_move_lead_reduction = 4 in 0..=12;
     null_move_lead_cap = 700 in 200..=1500;
     null_move_verification_depth = 14 in 8..=24;
 
@@ -104,33 +108,33 @@ tunables! {
 
     probcut_depth = 5 in 3..=8;
     probcut_reduction = 4 in 3..=6;
-    probcut_margin = 240 in 100..=450;
+    probcut_margin = 197 in 100..=450;
     probcut_improving = 60 in 0..=100;
     probcut_stored_margin = 420 in 200..=800;
 
-    late_move_base = 300 in 100..=700;
-    late_move_slope = 50 in 20..=120;
+    late_move_base = 349 in 100..=700;
+    late_move_slope = 48 in 20..=120;
     late_move_improving_percent = 200 in 120..=300;
     futility_depth = 10 in 4..=16;
-    futility_base = 110 in 0..=300;
-    futility_slope = 110 in 40..=220;
+    futility_base = 91 in 0..=300;
+    futility_slope = 104 in 40..=220;
     capture_futility_depth = 6 in 0..=12;
-    capture_futility_slope = 130 in 50..=300;
-    history_pruning_depth = 5 in 0..=8;
-    history_pruning_slope = 3000 in 1000..=8000;
+    capture_futility_slope = 134 in 50..=300;
+    history_pruning_depth = 4 in 0..=8;
+    history_pruning_slope = 2917 in 1000..=8000;
     quiet_exchange_slope = 22 in 5..=60;
-    noisy_exchange_slope = 90 in 40..=180;
-    noisy_exchange_history_divisor = 64 in 16..=256;
-    good_capture_history_divisor = 48 in 16..=256;
+    noisy_exchange_slope = 89 in 40..=180;
+    noisy_exchange_history_divisor = 74 in 16..=256;
+    good_capture_history_divisor = 52 in 16..=256;
     victim_order_weight = 16 in 4..=40;
-    escape_order_bonus = 9000 in 0..=24000;
-    check_order_bonus = 7000 in 0..=24000;
+    escape_order_bonus = 10342 in 0..=24000;
+    check_order_bonus = 8305 in 0..=24000;
 
     singular_depth = 6 in 4..=10;
     singular_depth_slack = 3 in 2..=5;
     singular_margin_percent = 110 in 40..=300;
     singular_former_pv_percent = 100 in 0..=200;
-    shallow_singular_margin = 40 in 0..=150;
+    shallow_singular_margin = 47 in 0..=150;
     double_extension_margin = 14 in 0..=60;
     double_extension_pv_margin = 220 in 50..=500;
     triple_extension_margin = 90 in 30..=250;
@@ -138,37 +142,47 @@ tunables! {
     check_extension_depth = 1 in 0..=8;
 
     reduction_quiet_base = 850 in 0..=2000;
-    reduction_noisy_base = 0 in -1000..=1500;
-    reduction_quiet_slope = 420 in 200..=700;
-    reduction_noisy_slope = 340 in 150..=600;
-    reduction_quiet_history_divisor = 9 in 3..=32;
+    reduction_noisy_base = 118 in -1000..=1500;
+    reduction_quiet_slope = 393 in 200..=700;
+    reduction_noisy_slope = 324 in 150..=600;
+    reduction_quiet_history_divisor = 13 in 3..=32;
     reduction_noisy_history_divisor = 8 in 3..=32;
-    reduction_non_pv = 700 in 0..=2000;
-    reduction_former_pv = 1000 in 0..=2500;
-    reduction_cut_node = 1600 in 0..=3000;
-    reduction_not_improving = 600 in 0..=2000;
-    reduction_noisy_hash_move = 900 in 0..=2000;
-    reduction_check = 900 in 0..=2000;
-    reduction_killer = 700 in 0..=2000;
-    reduction_refuted_siblings = 800 in 0..=2000;
-    reduction_doubt = 6 in 0..=24;
+    reduction_non_pv = 637 in 0..=2000;
+    reduction_former_pv = 1072 in 0..=2500;
+    reduction_cut_node = 1591 in 0..=3000;
+    reduction_not_improving = 703 in 0..=2000;
+    reduction_noisy_hash_move = 772 in 0..=2000;
+    reduction_check = 809 in 0..=2000;
+    reduction_killer = 732 in 0..=2000;
+    reduction_refuted_siblings = 707 in 0..=2000;
+    reduction_unguided = 285 in -800..=1800;
+    reduction_known = 288 in -800..=1500;
+    reduction_shortfall = 2 in -4..=10;
+    shortfall_cap = 120 in 30..=400;
+    reduction_doubt = 8 in 0..=24;
     refuted_siblings = 3 in 1..=6;
-    research_deeper_margin = 50 in 10..=150;
-    research_shallower_margin = 8 in 0..=40;
+    research_deeper_margin = 46 in 10..=150;
+    research_shallower_margin = 11 in 0..=40;
 
-    history_bonus_slope = 200 in 60..=500;
-    history_bonus_offset = 80 in -200..=250;
-    history_bonus_cap = 1900 in 800..=4000;
-    history_malus_slope = 220 in 60..=600;
-    history_malus_offset = 60 in -200..=250;
-    history_malus_cap = 1500 in 600..=4000;
-    history_malus_fade_percent = 6 in 0..=30;
-    history_refutation_percent = 70 in 0..=200;
-    history_swing_weight = 6 in 0..=20;
-    history_swing_cap = 700 in 100..=2000;
+    history_squares_weight = 47 in 0..=128;
+    history_reply_weight = 53 in 0..=128;
+    history_follow_up_weight = 48 in 0..=128;
+    history_plan_weight = 16 in 0..=128;
+    history_pawns_weight = 26 in 0..=128;
+    history_surprise_margin = 73 in 10..=250;
+    history_bonus_slope = 260 in 60..=500;
+    history_bonus_offset = 55 in -200..=250;
+    history_bonus_cap = 2021 in 800..=4000;
+    history_malus_slope = 251 in 60..=600;
+    history_malus_offset = 24 in -200..=250;
+    history_malus_cap = 1320 in 600..=4000;
+    history_malus_fade_percent = 6 in 0..=20;
+    history_refutation_percent = 88 in 0..=200;
+    history_swing_weight = 8 in 0..=20;
+    history_swing_cap = 699 in 100..=2000;
 
-    quiescence_futility_margin = 170 in 50..=400;
-    quiescence_exchange_floor = -40 in -150..=0;
+    quiescence_futility_margin = 157 in 50..=400;
+    quiescence_exchange_floor = -30 in -150..=0;
     quiescence_move_limit = 2 in 1..=6;
 
     time_horizon_moves = 21 in 10..=50;

@@ -62,7 +62,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         let guess = self.root_moves.favourites_line().map(|line| line.score);
         let guess = guess.filter(|_| self.pass_depth >= aspiration_depth());
         let size = guess.map_or(0, |guess| guess.value().abs());
-        self.hunts_mate = size >= mate_hunt_score() || self.has_collapsed();
+        self.hunter = self.choose_hunter(position, guess.unwrap_or(Score::DRAW));
         let mut margin = aspiration_window() + size / aspiration_score_divisor();
         let below = |score: Score, margin: i32| (score - margin).max(-Score::INFINITE);
         let above = |score: Score, margin: i32| (score + margin).min(Score::INFINITE);
@@ -96,13 +96,6 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             margin += margin * aspiration_growth_percent() / 100;
             self.root_moves.open_from(settled);
         }
-    }
-
-    /// A tree that is very deep for its size has pruned nearly everything, perhaps a mate too.
-    fn has_collapsed(&self) -> bool {
-        const LEAST_NODES: u64 = 1 << 14;
-        let usual_depth = 2 * self.nodes.max(LEAST_NODES).ilog2() as i32;
-        self.pass_depth > usual_depth - mate_hunt_collapse_slack()
     }
 
     /// Keeps what the search of one root move found.

@@ -3,8 +3,13 @@
 use bytemuck::Zeroable;
 use gerenuk_chess::{Bitboard, Move, Piece, Position, Square};
 
+use crate::constants::*;
+
 /// No record grows past this.
 const LIMIT: i32 = 1 << 14;
+const PAWN_SLOTS: usize = 256;
+/// The weights of the kinds of record are in 64ths.
+const WEIGHT_BITS: u32 = 6;
 
 /// A running average, kept within `limit` by shrinking each step as it gets nearer.
 #[inline(always)]
@@ -44,6 +49,7 @@ pub struct Situation {
     pub threats: Bitboard,
     /// The moves one, two and four plies ago.
     pub earlier: [Context; 3],
+    pub pawn_key: u64,
 }
 
 type ByPieceAndTarget<T> = [[T; 64]; 12];
@@ -56,6 +62,7 @@ pub struct History {
     noisy: ByPieceAndTarget<[i16; 6]>,
     /// By an earlier move.
     continuation: [ByPieceAndTarget<i16>; 2 * 12 * 64],
+    by_pawns: [ByPieceAndTarget<i16>; PAWN_SLOTS],
 }
 
 #[inline(always)]
@@ -75,13 +82,16 @@ impl History {
     pub fn quiet(&self, situation: &Situation, piece: Piece, mv: Move) -> i32 {
         let (squares, attacked) = quiet_index(mv, situation.threats);
         let [last, own_last, own_earlier] = situation.earlier;
-        let after = |context: Context| {
-            i32::from(self.continuation[context.index()][piece.index()][mv.to().index()])
-        };
-        i32::from(self.quiet[piece.color().index()][squares][attacked])
-            + after(last)
-            + after(own_last)
-            + after(own_earlier) / 2
+        let record =
+            |records: &ByPieceAndTarget<i16>| i32::from(records[piece.index()][mv.to().index()]);
+        let after = |context: Context| record(&self.continuation[context.index()]);
+        (i32::from(self.quiet[piece.color().index()][squares][attacked]) * history_squares_weight()
+            + after(last) * history_reply_weight()
+            + after(own_last) * history_follow_up_weight()
+            + after(own_earlier) * history_plan_weight()
+            + record(&self.by_pawns[situation.pawn_key as usize % PAWN_SLOTS])
+                * history_pawns_weight())
+            >> WEIGHT_BITS
     }
 
     #[inline(always)]
@@ -93,6 +103,8 @@ impl History {
     pub fn reward_quiet(&mut self, situation: &Situation, piece: Piece, mv: Move, bonus: i32) {
         self.reward_squares(situation.threats, piece, mv, bonus);
         self.reward_continuation(situation, piece, mv, bonus);
+        let records = &mut self.by_pawns[situation.pawn_key as usize % PAWN_SLOTS];
+        nudge(&mut records[piece.index()][mv.to().index()], bonus, LIMIT);
     }
 
     #[inline(always)]

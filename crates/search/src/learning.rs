@@ -15,6 +15,14 @@ fn malus(depth: i32) -> i32 {
     -(history_malus_slope() * depth - history_malus_offset()).min(history_malus_cap())
 }
 
+/// A best move counts as if found a ply deeper when it rescues a position that looked bad, and
+/// again when it wins by far.
+#[inline(always)]
+fn surprise(node: &Node, tally: &Tally) -> i32 {
+    let looked_bad = node.appraisal.is_some_and(|a| a.corrected <= node.window.alpha);
+    i32::from(looked_bad) + i32::from(tally.score - node.window.beta > history_surprise_margin())
+}
+
 impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     /// The best move gains, and those tried before it lose. If no move was good enough, the credit
     /// goes to the opponent's last one.
@@ -29,21 +37,23 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             self.cutoffs.by_first_move += u64::from(tally.searched == 1);
         }
         let (position, situation) = (node.position, self.situation(0));
+        let depth = node.depth + surprise(node, tally);
         let history = &mut self.memory.history;
         if best.is_quiet() {
-            history.reward_quiet(&situation, position.mover(best), best, bonus(node.depth));
+            history.reward_quiet(&situation, position.mover(best), best, bonus(depth));
             self.frames[self.ply].killer = Some(best);
         } else {
-            history.reward_noisy(position, best, bonus(node.depth));
+            history.reward_noisy(position, best, bonus(depth));
         }
-        for (place, &mv) in (0..).zip(&tally.failures) {
-            // A late move was searched less, so less is known against it.
-            let malus = malus(node.depth) * 100 / (100 + history_malus_fade_percent() * place);
+        let mut malus = malus(depth);
+        for &mv in &tally.failures {
             if !mv.is_quiet() {
                 history.reward_noisy(position, mv, malus);
             } else if best.is_quiet() {
                 history.reward_quiet(&situation, position.mover(mv), mv, malus);
             }
+            // A later move was searched less, so less is known against it.
+            malus -= malus * history_malus_fade_percent() / 100;
         }
     }
 

@@ -26,6 +26,7 @@ mod host;
 mod huge_pages;
 mod learning;
 mod limits;
+mod mate_hunt;
 mod method;
 mod move_depth;
 mod move_pruning;

@@ -18,7 +18,7 @@ pub enum Extension {
     MultiCut(Score),
 }
 
-const LOG_UNIT: i32 = 64;
+pub const LOG_UNIT: i32 = 64;
 
 /// Natural logarithms in 1/[`LOG_UNIT`], by the midpoint rule, so that all machines agree.
 static LOGARITHMS: [u16; 256] = {
@@ -32,7 +32,7 @@ static LOGARITHMS: [u16; 256] = {
 };
 
 #[inline(always)]
-fn logarithm(number: i32) -> i32 {
+pub fn logarithm(number: i32) -> i32 {
     LOGARITHMS[number.clamp(0, 255) as usize].into()
 }
 
@@ -78,8 +78,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     #[inline(always)]
     pub fn singular_extension<K: Kind>(&mut self, node: &Node) -> Searched<Extension> {
         let (entry, beta) = (node.entry, node.window.beta);
-        // Among won lines nearly every one is singular, and extending them starves the rest.
-        if self.hunts_mate {
+        if !self.values_singular_moves() {
             return Ok(Extension::Plies(0));
         }
         let is_testable = !K::IS_ROOT
@@ -138,10 +137,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     ) -> Searched<(Score, i32)> {
         let (alpha, parent) = (node.window.alpha, self.ply - 1);
         let window = Window::reaching(alpha + 1);
-        let mut reduction = self.reduction::<K>(node, candidate, next) / PLY;
-        if self.hunts_mate && next.in_check() {
-            reduction = reduction.min(0);
-        }
+        let reduction =
+            self.hunting_reduction(self.reduction::<K>(node, candidate, next), next) / PLY;
         let reduced = (depth - reduction).min(depth + i32::from(K::IS_PV)).max(1);
 
         self.frames[parent].reduction = depth - reduced;
@@ -171,9 +168,12 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             + when(!node.is_improving, reduction_not_improving())
             + when(hash_move_is_noisy && candidate.mv.is_quiet(), reduction_noisy_hash_move())
             + when(self.ancestor(0).cutoffs >= refuted_siblings(), reduction_refuted_siblings())
+            + when(node.is_cut && node.hash_move.is_none(), reduction_unguided())
+            - when(node.entry.depth >= node.depth, reduction_known())
             - when(node.was_pv, reduction_former_pv())
             - when(next.in_check(), reduction_check())
             - when(self.ancestor(1).killer == Some(candidate.mv), reduction_killer())
             - node.appraisal.map_or(0, |appraisal| reduction_doubt() * appraisal.doubt)
+            + when(candidate.mv.is_quiet(), reduction_shortfall() * node.shortfall())
     }
 }

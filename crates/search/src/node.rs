@@ -3,7 +3,7 @@
 use gerenuk_chess::{Move, Position};
 use gerenuk_eval::Score;
 
-use crate::table::Entry;
+use crate::{constants::*, table::Entry};
 
 /// Where a node stands in the tree. As a type, it costs the many ordinary nodes nothing.
 pub trait Kind {
@@ -85,6 +85,15 @@ pub struct Node<'a> {
     pub appraisal: Option<Appraisal>,
     /// Whether the side to move stands better than on its last turn.
     pub is_improving: bool,
+}
+
+impl Node<'_> {
+    /// How far the position seems to lie below alpha, as far as that says anything.
+    #[inline(always)]
+    pub fn shortfall(&self) -> i32 {
+        let shortfall = self.appraisal.map_or(0, |a| self.window.alpha - a.informed);
+        shortfall.clamp(-shortfall_cap(), shortfall_cap())
+    }
 }
 
 /// A move that is about to be searched.

@@ -102,7 +102,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     pub fn forward_cutoff(&mut self, node: &Node) -> Searched<Option<Score>> {
         if node.excluded.is_some()
             || node.window.beta.is_decisive()
-            || self.hunts_mate && node.depth > mate_hunt_node_pruning_depth()
+            || self.distrusts_guesses(node.depth)
         {
             return Ok(None);
         }

@@ -219,7 +219,8 @@ mod tests {
                 position = Position::chess960(random.u16(..));
                 continue;
             };
-            let situation = Situation { threats: position.threats(), earlier: [Context::NONE; 3] };
+            let situation =
+                Situation { threats: position.threats(), earlier: [Context::NONE; 3], pawn_key: 0 };
             let mut picker = Picker::new(random.bool().then_some(mv), killer);
             let next = || picker.next(&position, &history, &situation);
             let mut picked: Vec<_> = std::iter::from_fn(next).collect();

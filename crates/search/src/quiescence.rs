@@ -79,7 +79,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         );
         let mut picker = Picker::new(hash_move, None);
         if in_check {
-            self.frame().threats = position.threats();
+            self.survey(position);
         }
         let (mut best_score, mut best_move, mut searched) = (standing, None, 0);
         while let Some(mv) = if in_check {

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use gerenuk_chess::{Bitboard, Move, Piece, Position};
+use gerenuk_chess::{Bitboard, Color, Move, Piece, Position};
 use gerenuk_eval::{Evaluator, MAX_PLY, Score, simd::Cpu};
 
 use crate::{
@@ -36,6 +36,7 @@ pub struct Frame {
     /// The corrected static evaluation.
     pub evaluation: Option<Score>,
     pub threats: Bitboard,
+    pub pawn_key: u64,
     /// The move being searched, and its piece; `None` for a pass.
     pub played: Option<(Piece, Move)>,
     pub context: Context,
@@ -58,6 +59,7 @@ impl Frames {
         [Frame {
             evaluation: None,
             threats: Bitboard::EMPTY,
+            pawn_key: 0,
             played: None,
             context: Context::NONE,
             reduction: 0,
@@ -96,9 +98,8 @@ pub struct Searcher<'a, C, E> {
     pub root_moves: RootMoves,
     /// The depth of the current pass.
     pub pass_depth: i32,
-    /// Whether nothing but a mate is left to find in this pass. The way to one is often a sacrifice
-    /// or a zugzwang, which the usual guesses would prune.
-    pub hunts_mate: bool,
+    /// The side that looks for a mate, if nothing else is left to find in this pass.
+    pub hunter: Option<Color>,
     pub ply: usize,
     pub deepest_ply: usize,
     pub frames: Frames,
@@ -129,18 +130,19 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     pub fn situation(&self, plies: usize) -> Situation {
         let context = |back: usize| self.ancestor(plies + back).context;
         let earlier = [context(1), context(2), context(4)];
-        Situation { threats: self.ancestor(plies).threats, earlier }
+        let Frame { threats, pawn_key, .. } = *self.ancestor(plies);
+        Situation { threats, earlier, pawn_key }
+    }
+
+    /// Notes what the records of quiet moves from here depend on.
+    #[inline(always)]
+    pub fn survey(&mut self, position: &Position) {
+        (self.frame().threats, self.frame().pawn_key) = (position.threats(), position.pawn_key());
     }
 
     #[inline(always)]
     pub fn recent_moves(&self) -> [Context; 3] {
         [self.ancestor(1).context, self.ancestor(2).context, self.ancestor(3).context]
-    }
-
-    /// Whether a node of that depth must try every move.
-    #[inline(always)]
-    pub fn is_exhaustive(&self, depth: i32) -> bool {
-        self.hunts_mate && depth > mate_hunt_move_pruning_depth()
     }
 
     /// Starts to fetch a move's hash entry. That takes about as long as a whole node, so it is done
@@ -211,7 +213,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     }
 
     /// The score of a node that needs no search: a draw by rule, the end of the stack, or a window
-    /// that no mate from here could reach. Otherwise narrows the window to the mates that can be.
+    /// that nothing from here could reach. Otherwise narrows the window to the scores that can be.
     #[inline(always)]
     pub fn settled_score(&self, position: &Position, window: &mut Window) -> Option<Score> {
         if self.is_repetition(position)
@@ -221,7 +223,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         {
             return Some(Score::DRAW);
         }
-        window.alpha = window.alpha.max(Score::mated_in(self.ply));
+        let floor = if self.can_repeat() { Score::DRAW } else { Score::mated_in(self.ply) };
+        window.alpha = window.alpha.max(floor);
         window.beta = window.beta.min(Score::mate_in(self.ply + 1));
         (window.alpha >= window.beta).then_some(window.alpha)
     }
@@ -242,6 +245,22 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             distance += 2;
         }
         false
+    }
+
+    /// The opponent has just taken a move back, so taking ours back would repeat a position.
+    #[inline(always)]
+    fn can_repeat(&self) -> bool {
+        const PLIES: usize = 3;
+        if self.frames[self.ply].reversible_plies < PLIES || self.ply <= PLIES {
+            return false;
+        }
+        let played = |plies| self.ancestor(plies).played.filter(|(_, mv)| !mv.is_castling());
+        match (played(3), played(2), played(1)) {
+            (Some((_, out)), Some(_), Some((_, back))) => {
+                out.from() == back.to() && out.to() == back.from()
+            }
+            _ => false,
+        }
     }
 
     /// An advantage fades as the fifty-move rule nears, which makes progress worth something.

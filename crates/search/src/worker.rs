@@ -134,7 +134,7 @@ impl Tables {
             thread,
             root_moves: RootMoves::new(game.position(), team.limits, &team.guide.verdicts),
             pass_depth: 0,
-            hunts_mate: false,
+            hunter: None,
             ply: 0,
             deepest_ply: 0,
             frames: Frames::BLANK,
