@@ -53,7 +53,13 @@ fn workspace() -> &'static Path {
 fn cargo(arguments: &str) -> Result<()> {
     let mut command = Command::new(env!("CARGO"));
     command.args(arguments.split(' ')).current_dir(workspace()).env("RUSTDOCFLAGS", "-D warnings");
-    ensure!(command.status().context("cannot run cargo")?.success(), "cargo {arguments} failed");
+    run(&mut command).with_context(|| format!("cargo {arguments}"))
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} failed");
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::target_folder;
+use crate::{run, target_folder};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -27,7 +27,10 @@ impl Arguments {
         let engine = build(&folder, &host, "-Cprofile-generate")?;
         // New counts would be added to the old.
         let _ = fs::remove_file(&counts);
-        run(Command::new(engine).arg("bench").env("LLVM_PROFILE_FILE", &counts))?;
+        run(Command::new(engine)
+            .arg("bench")
+            .env("LLVM_PROFILE_FILE", &counts)
+            .stdout(Stdio::null()))?;
         run(Command::new(profdata).args(["merge", "-o"]).args([&profile, &counts]))?;
         let engine = build(&folder, &host, &format!("-Cprofile-use={}", profile.display()))?;
         println!("{}", engine.display());
@@ -58,11 +61,4 @@ fn build(folder: &Path, host: &str, flag: &str) -> Result<PathBuf> {
         .env("CARGO_TARGET_DIR", folder)
         .env("CARGO_ENCODED_RUSTFLAGS", flag))?;
     Ok(folder.join(host).join(format!("release/gerenuk{EXE_SUFFIX}")))
-}
-
-fn run(command: &mut Command) -> Result<()> {
-    let program = command.get_program().display().to_string();
-    let status = command.stdout(Stdio::null()).status();
-    ensure!(status.with_context(|| format!("cannot run {program}"))?.success(), "{program} failed");
-    Ok(())
 }

@@ -6,9 +6,9 @@ use std::{
     process::Command,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use crate::{target_folder, workspace};
+use crate::{run, target_folder, workspace};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The first Rust for which conda-forge has that target.
@@ -55,15 +55,6 @@ pub fn lint_module() -> Result<()> {
         "warnings",
     ]);
     run(cargo.env("RUSTFLAGS", FLAGS).current_dir(workspace()))
-}
-
-fn run(command: &mut Command) -> Result<()> {
-    let name = command.get_program().display().to_string();
-    ensure!(
-        command.status().with_context(|| format!("cannot run {name}"))?.success(),
-        "{name} failed"
-    );
-    Ok(())
 }
 
 /// npm in `web/`, with the packages installed if the lock file has changed since they were.
