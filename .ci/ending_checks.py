@@ -9,6 +9,7 @@ import sys
 import chess
 import chess.syzygy
 from chess.engine import Limit, SimpleEngine
+from playing import play_out
 
 WIN, DRAW = 2, 0
 # The tables choose the defender's move, and this search only breaks their ties.
@@ -29,15 +30,6 @@ def random_start(ending: str, tables: chess.syzygy.Tablebase) -> chess.Board:
             return board
 
 
-def play_out(white: SimpleEngine, black: SimpleEngine, board: chess.Board, limit: Limit) -> None:
-    game = object()
-    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
-        engine, own_limit = (white, limit) if board.turn else (black, DEFENCE)
-        move = engine.play(board, own_limit, game=game).move
-        assert move is not None
-        board.push(move)
-
-
 def check(program: str, folder: str, limit: Limit, count: int, ending: str) -> bool:
     with (
         chess.syzygy.open_tablebase(folder) as tables,
@@ -49,8 +41,7 @@ def check(program: str, folder: str, limit: Limit, count: int, ending: str) -> b
         for _ in range(count):
             board = random_start(ending, tables)
             worth = tables.probe_wdl(board)
-            play_out(white, black, board, limit)
-            result = board.result(claim_draw=True)
+            result = play_out(board, (white, limit), (black, DEFENCE))
             due[worth] += 1
             kept[worth] += result == ("1-0" if worth == WIN else "1/2-1/2")
             longest = max(longest, board.fullmove_number if result == "1-0" else 0)

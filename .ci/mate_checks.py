@@ -25,7 +25,9 @@ def check_suite(limit: Limit, path: Path, program: str) -> bool:
             if mate is not None:
                 shortest += mate == expected
                 longer += mate / expected > 1
-                false += mate / expected < 1
+                if mate / expected < 1:
+                    false += 1
+                    print(f"{program} announces {mate}, not {expected}, in {board.fen()}")
     print(f"{program}, of {len(suite)}: {shortest} shortest, {longer} longer, {false} false")
     return false == 0
 

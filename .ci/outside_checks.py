@@ -15,6 +15,7 @@ import chess.engine
 import chess.pgn
 import chess.polyglot
 from chess.engine import Limit, SimpleEngine
+from playing import play_out
 
 GAMES_PER_FILE = int(sys.argv[3]) if len(sys.argv) > 3 else 2000
 
@@ -52,14 +53,6 @@ def check_games(program: str, data: Path) -> str:
     return f"{compared} games end as in python-chess, and read back"
 
 
-def play_out(engine: SimpleEngine, board: chess.Board, limit: Limit) -> str:
-    while not board.is_game_over() and not board.is_repetition() and not board.is_fifty_moves():
-        move = engine.play(board, limit).move
-        assert move is not None
-        board.push(move)
-    return board.result(claim_draw=True)
-
-
 def check_endings(program: str, data: Path) -> str:
     lines = (data / "syzygy/expected/endgame.epd").read_text().splitlines()
     with SimpleEngine.popen_uci(program) as engine:
@@ -70,7 +63,8 @@ def check_endings(program: str, data: Path) -> str:
             score = engine.analyse(board, Limit(depth=1))["score"].relative.score(mate_score=30000)
             assert round(score / 25000) == expected and (expected != 0 or score == 0), (line, score)
             result = ["1/2-1/2", "1-0", "0-1"][expected if board.turn else -expected]
-            assert play_out(engine, board, Limit(depth=1)) == result, line
+            player = (engine, Limit(depth=1))
+            assert play_out(board, player, player) == result, line
     assert lines
     return f"{len(lines)} endings have their score, and their result at depth 1"
 
