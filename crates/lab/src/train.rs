@@ -50,6 +50,12 @@ impl Arguments {
             start.as_ref().is_none_or(|start| recipe.can_start_from(start)),
             "a network cannot become narrower, nor gain or lose its mirroring; leave out --from"
         );
+        let buckets = recipe.shape.king_bucket_count();
+        if let Some(old) = start.as_ref().map(|start| start.shape.king_bucket_count())
+            && old > buckets
+        {
+            eprintln!("warning: only {buckets} of the network's {old} king buckets are kept");
+        }
         train(recipe, &self.data, start.as_ref(), self.device.open()?.as_ref(), &self.out)
     }
 }

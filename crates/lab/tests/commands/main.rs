@@ -89,7 +89,10 @@ fn the_processor_and_a_device_use_each_others_games_and_networks() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments| succeed(folder.path(), arguments);
     run("selfplay --device emulated --shards 1 --games 3 --nodes 1 --out games");
-    run("train games --from nnue --width 192 --king-buckets 2 --epochs 1 --out a.nnue");
+    assert!(
+        run("train games --from nnue --width 192 --king-buckets 2 --epochs 1 --out a.nnue")
+            .contains("warning: only 2 of the network's")
+    );
     let (status, output) = lab(folder.path(), "train games --from a.nnue --width 64 --out b.nnue");
     assert!(status == 1 && output.contains("cannot become narrower"), "{output}");
     assert!(
