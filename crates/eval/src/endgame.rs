@@ -8,12 +8,25 @@ pub(crate) const FULL_SCALE: i32 = 64;
 const OPPOSITE_BISHOPS_SCALE: i32 = 28;
 const NO_PAWNS_SMALL_LEAD_SCALE: i32 = 8;
 
+/// What is left of a network's lead where it cannot win: enough to keep on trying.
+pub const DEAD_LEAD_DIVISOR: i32 = 8;
+
 /// For each step of a bare king away from the centre.
 pub const EDGE_BONUS: i32 = 40;
 /// For each step of the other king towards it.
 pub const APPROACH_BONUS: i32 = 25;
 /// For each step towards a corner in which bishop and knight can mate.
 pub const RIGHT_CORNER_BONUS: i32 = 120;
+
+/// Adds to a network's score what games hardly teach it: that some leads cannot win, and how to
+/// mate a bare king. Both scores are for the side to move.
+#[inline(always)]
+pub(crate) fn amend(position: &Position, score: i32) -> i32 {
+    let leader = if score > 0 { position.turn() } else { !position.turn() };
+    let is_dead = winning_chances(position, leader) == 0;
+    let score = if is_dead { score / DEAD_LEAD_DIVISOR } else { score };
+    score.saturating_add(position.turn().sign() * king_hunt(position))
+}
 
 /// How much of `leader`'s advantage is real, out of [`FULL_SCALE`].
 #[inline(always)]

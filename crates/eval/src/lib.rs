@@ -29,7 +29,7 @@ pub use wdl::WdlModel;
 /// What `gerenuk-gpu` needs to evaluate alike. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::endgame::{APPROACH_BONUS, EDGE_BONUS, RIGHT_CORNER_BONUS};
+    pub use crate::endgame::{APPROACH_BONUS, DEAD_LEAD_DIVISOR, EDGE_BONUS, RIGHT_CORNER_BONUS};
 }
 
 /// An evaluation that follows a search up and down its tree.

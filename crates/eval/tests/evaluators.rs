@@ -150,6 +150,18 @@ fn an_extra_pawn_prints_as_about_one_with_every_evaluator() {
 }
 
 #[test]
+fn a_lead_that_cannot_win_is_near_nothing_and_its_winning_twin_is_not() {
+    let model = Model::nnue();
+    let lead = |fen: &str| model.centipawns(model.evaluate(&fen.parse().unwrap())).abs();
+    for (dead, winning) in [
+        ("7k/8/7P/7P/4K3/3B4/8/8 w", "7k/8/7P/7P/4K3/4B3/8/8 w"),
+        ("8/8/3k4/8/8/3NN3/4K3/8 b", "8/8/3k4/8/8/3BN3/4K3/8 b"),
+    ] {
+        assert!(lead(dead) < 50 && lead(winning) > 200, "{dead}");
+    }
+}
+
+#[test]
 fn a_network_file_reads_back_and_no_damage_passes() {
     let parameters = random_parameters(Shape::plain(3), &mut Rng::with_seed(4));
     let bytes = parameters.to_bytes();

@@ -19,6 +19,11 @@ DEVICE Bitboard bit(int square) { return 1ull << square; }
 DEVICE bool contains(Bitboard squares, int square) { return squares >> square & 1; }
 DEVICE Bitboard below(int square) { return bit(square) - 1; }
 
+// In a king's steps.
+DEVICE int steps_between(int a, int b) {
+    return max(abs(file_of(a) - file_of(b)), abs(rank_of(a) - rank_of(b)));
+}
+
 // Towards h8, or towards a1 if `squares` is negative.
 DEVICE Bitboard shifted(Bitboard pattern, int squares) {
     return squares >= 0 ? pattern << squares : pattern >> -squares;

@@ -62,7 +62,7 @@ struct Accumulators {
             }
         }
         const int output = int(warp::sum_of(sum)) / ONE + network.output_biases[bucket];
-        const int score = int(output * network.score_per_output) + king_hunt(board);
+        const int score = amend(board, int(output * network.score_per_output));
         return clamp(score, -MAX_ESTIMATE, MAX_ESTIMATE);
     }
 

@@ -110,9 +110,7 @@ impl Network {
         let output = (sum / i32::from(ONE)).wrapping_add(self.output_biases[bucket]);
         let unit = i32::from(ONE) * i32::from(self.output_scale);
         let score = i64::from(output) * i64::from(Score::LOG_ODDS_UNIT) / i64::from(unit);
-        // Games teach a network that a bare king is lost, but hardly how to mate it.
-        let hunt = position.turn().sign() * endgame::king_hunt(position);
-        Score::estimate((score as i32).saturating_add(hunt))
+        Score::estimate(endgame::amend(position, score as i32))
     }
 }
 

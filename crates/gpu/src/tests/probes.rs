@@ -157,6 +157,10 @@ fn scores_equal_the_engines_within_one() {
     positions.extend(positions_of([
         "r3k2r/8/8/3pP3/8/8/1p6/R3K2R w KQkq d6 0 1",
         "8/8/8/2k5/8/8/8/KBN5 b - - 0 1",
+        "6k1/8/6p1/7P/4K3/3B4/8/1n6 w - - 0 1",
+        "8/8/8/p2bk3/p7/8/8/1K6 w - - 0 1",
+        "8/8/8/p1b1k3/p7/8/8/1K6 w - - 0 1",
+        "8/8/3k4/3p4/8/3NN3/4K2b/8 w - - 0 1",
         "8/8/8/2k5/8/8/8/KNB5 b - - 0 1",
         "8/8/8/2k5/8/8/8/KNN5 w - - 0 1",
         "8/6p1/8/2k5/8/1r6/8/K7 b - - 0 1",
