@@ -14,6 +14,7 @@ pub mod classical;
 mod endgame;
 #[cfg(feature = "giraffe")]
 pub mod giraffe;
+mod huge_pages;
 mod model;
 pub mod nnue;
 mod score;
@@ -26,10 +27,13 @@ pub use model::Model;
 pub use score::{MAX_PLY, Score};
 pub use wdl::WdlModel;
 
-/// What `gerenuk-gpu` needs to evaluate alike. It may change in any release.
+/// What Gerenuk's other crates need. It may change in any release.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::endgame::{APPROACH_BONUS, DEAD_LEAD_DIVISOR, EDGE_BONUS, RIGHT_CORNER_BONUS};
+    pub use crate::{
+        endgame::{APPROACH_BONUS, DEAD_LEAD_DIVISOR, EDGE_BONUS, RIGHT_CORNER_BONUS},
+        huge_pages::{HugeSlice, request_huge_pages},
+    };
 }
 
 /// An evaluation that follows a search up and down its tree.
@@ -42,6 +46,10 @@ pub trait Evaluator {
 
     /// Steps back up.
     fn pop(&mut self);
+
+    /// May do part of the work of [`Evaluator::evaluate`] now, while the caller waits for memory.
+    #[inline(always)]
+    fn prepare(&mut self, _cpu: impl simd::Cpu, _position: &Position) {}
 
     /// Scores the position that the steps have led to, for its side to move.
     fn evaluate(&mut self, cpu: impl simd::Cpu, position: &Position) -> Score;

@@ -116,14 +116,18 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         let mut number = 0;
         let may_prune = !K::IS_ROOT && !self.is_exhaustive(node.depth);
 
-        while let Some(mv) = picker.next(node.position, &self.memory.history, &situation) {
+        while let Some(mv) = picker.next(self.cpu, node.position, &self.memory.history, &situation)
+        {
             if Some(mv) == node.excluded || K::IS_ROOT && !self.root_moves.is_open(mv) {
                 continue;
             }
             self.expect(node.position, mv);
             number += 1;
             let candidate = self.candidate(node, &situation, mv, number);
-            if may_prune && !tally.score.is_loss() && node.prunes(&candidate, &mut picker) {
+            if may_prune
+                && !tally.score.is_loss()
+                && node.prunes(&candidate, situation.threats, &mut picker)
+            {
                 continue;
             }
             let extension = if Some(mv) == node.hash_move { hash_move_extension } else { 0 };

@@ -73,6 +73,8 @@ tunables! {
     mate_hunt_reply_reduction = 1200 in 0..=3000;
     mate_hunt_flight_reduction = 900 in 0..=2000;
     mate_hunt_reduction_offset = 2800 in 0..=6000;
+    prover_hunter_percent = 16 in 0..=50;
+    prover_prey_percent = 4 in 0..=50;
 
     fifty_move_horizon = 224 in 150..=400;
     correction_pawn_weight = 25 in 0..=96;

@@ -2,6 +2,7 @@
 
 use bytemuck::Zeroable;
 use gerenuk_chess::{Color, Position};
+use gerenuk_eval::simd::Cpu;
 
 use crate::{
     constants::*,
@@ -16,7 +17,7 @@ const LIKENESSES: usize = 5;
 
 /// For each side to move, the errors by pawns, by either side's pieces, and by the last move with
 /// each of the two before it.
-#[derive(Zeroable)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Corrections([[[i16; 2]; SLOTS]; LIKENESSES]);
 
 #[inline(always)]
@@ -33,6 +34,14 @@ fn slots(position: &Position, [last, before, earlier]: [Context; 3]) -> [usize; 
 }
 
 impl Corrections {
+    /// Starts to fetch what [`Corrections::get`] will read.
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, position: &Position, recent: [Context; 3]) {
+        for (errors, slot) in self.0.iter().zip(slots(position, recent)) {
+            cpu.prefetch(&errors[slot]);
+        }
+    }
+
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn get(&self, position: &Position, recent: [Context; 3]) -> i32 {

@@ -1,6 +1,6 @@
 //! Iterative deepening: each pass orders the moves of the next, and suggests its score.
 
-use gerenuk_chess::{Move, Position};
+use gerenuk_chess::{Color, Move, Position};
 use gerenuk_eval::{Evaluator, MAX_PLY, Score, simd::Cpu};
 
 use crate::{
@@ -25,9 +25,12 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         let deepest = self.team.method.last_pass().min(MAX_PLY as u32 - 1);
         let last_depth = limits.depth.into_iter().chain(mate_depth).fold(deepest, u32::min);
         let mut trend = Trend::default();
+        let mut attacks = Color::ALL.map(|side| self.attack_by(side, position));
         for depth in 1..=last_depth.max(1) {
             self.pass_depth = depth as i32;
-            self.run_pass(position).inspect_err(|_| self.root_moves.sort_open())?;
+            let last_line = self.root_moves.best().line.clone();
+            self.run_pass(position).inspect_err(|_| self.root_moves.break_off(last_line))?;
+            attacks.iter_mut().try_for_each(|attack| self.pursue(attack, position))?;
             if self.thread == 0 {
                 self.report();
                 if !self.wants_another_pass(&mut trend) {
@@ -132,7 +135,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
 
     fn wants_another_pass(&self, trend: &mut Trend) -> bool {
         let (limits, best) = (self.team.limits, self.root_moves.best());
-        let Some(line) = &best.line else { return true };
+        let Some(line) = self.root_moves.best_line() else { return true };
         let mate = line.score.moves_to_mate();
         if limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
             || limits.mate.zip(mate).is_some_and(|(most, mate)| mate > 0 && mate as u32 <= most)

@@ -2,14 +2,14 @@
 
 use std::{sync::Arc, thread};
 
-use gerenuk_chess::Game;
+use gerenuk_chess::{Color, Game, Position};
 #[cfg(feature = "giraffe")]
 use gerenuk_eval::giraffe::ValueNetwork;
 use gerenuk_eval::{Model, Score, simd::Simd};
 
 use crate::{
     Bound, Choice, Cutoffs, Host, Limits, Line, Method, Tablebases,
-    table::Table,
+    table::{Table, View},
     tablebases::Guide,
     team::Team,
     worker::{Evaluation, Findings, Worker},
@@ -126,8 +126,8 @@ impl Engine {
             .tablebases
             .as_deref()
             .map_or_else(Guide::default, |tables| Guide::new(tables, game));
-        let threads = self.workers.len();
-        let team = Team::new(limits, &self.method, self.table.view(), guide, host, threads);
+        let (table, threads) = (table_for(&self.table, game.position()), self.workers.len());
+        let team = Team::new(limits, &self.method, table, guide, host, threads);
         if game.position().legal_move_count() == 0 {
             let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
             let line = Line::unsearched(Vec::new(), score);
@@ -164,6 +164,13 @@ impl Engine {
         }
         Choice { line: lines.swap_remove(0), nodes: team.nodes(), cutoffs }
     }
+}
+
+/// Against a bare king the same positions come up move after move, while the fifty-move rule and
+/// repetitions change their worth. Old estimates would keep the hunter walking in circles.
+fn table_for<'a>(table: &'a Table, root: &Position) -> View<'a> {
+    let has_bare_king = Color::ALL.iter().any(|&color| !root.side(color).several());
+    if has_bare_king { table.view().without_old_estimates() } else { table.view() }
 }
 
 /// A helper's line is taken if it has a faster mate, or has seen further and found no less.

@@ -1,6 +1,6 @@
 //! Static exchange evaluation: what a move wins if both sides keep capturing on its square.
 
-use gerenuk_chess::{Move, Position, Role, attacks};
+use gerenuk_chess::{Bitboard, Move, Position, Role, attacks};
 
 /// What a piece counts for in an exchange. A king is never taken.
 #[inline(always)]
@@ -13,6 +13,12 @@ pub fn value(role: Role) -> i32 {
 pub fn gain(position: &Position, mv: Move) -> i32 {
     position.victim(mv).map_or(0, |victim| value(victim.role()))
         + mv.promotion().map_or(0, |role| value(role) - value(Role::Pawn))
+}
+
+/// Whether nothing can take the man that moves, not even from behind it. That spares the exchange.
+#[inline(always)]
+pub fn is_uncontested(mv: Move, threats: Bitboard) -> bool {
+    (threats & (mv.from().bit() | mv.to().bit())).is_empty()
 }
 
 /// Whether a move wins at least `threshold`, when either side may stop capturing. Pins are ignored.

@@ -1,7 +1,8 @@
 //! Which moves have done well, as a guess at which will.
 
 use bytemuck::Zeroable;
-use gerenuk_chess::{Bitboard, Move, Piece, Position, Square};
+use gerenuk_chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
+use gerenuk_eval::simd::Cpu;
 
 use crate::constants::*;
 
@@ -52,9 +53,16 @@ pub struct Situation {
     pub pawn_key: u64,
 }
 
+impl Situation {
+    #[inline(always)]
+    fn pawn_slot(&self) -> usize {
+        self.pawn_key as usize % PAWN_SLOTS
+    }
+}
+
 type ByPieceAndTarget<T> = [[T; 64]; 12];
 
-#[derive(Zeroable)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct History {
     /// By side, by origin and target, and by which of those are attacked.
     quiet: [[[i16; 4]; 64 * 64]; 2],
@@ -68,7 +76,7 @@ pub struct History {
 #[inline(always)]
 fn quiet_index(mv: Move, threats: Bitboard) -> (usize, usize) {
     let attacked = |square| usize::from(threats.contains(square));
-    (mv.from().index() + 64 * mv.to().index(), 2 * attacked(mv.from()) + attacked(mv.to()))
+    (64 * mv.from().index() + mv.to().index(), 2 * attacked(mv.from()) + attacked(mv.to()))
 }
 
 /// A promotion that takes nothing has the king's place.
@@ -78,6 +86,20 @@ fn victim_index(position: &Position, mv: Move) -> usize {
 }
 
 impl History {
+    /// Starts to fetch those records of a side's quiet moves that its last node did not use.
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: impl Cpu, situation: &Situation, side: Color) {
+        let after_last = &self.continuation[situation.earlier[0].index()];
+        for records in [after_last, &self.by_pawns[situation.pawn_slot()]] {
+            for role in Role::ALL {
+                // Half of the squares fill a cache line.
+                let by_target = &records[Piece::new(side, role).index()];
+                cpu.prefetch(&by_target[0]);
+                cpu.prefetch(&by_target[32]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, situation: &Situation, piece: Piece, mv: Move) -> i32 {
         let (squares, attacked) = quiet_index(mv, situation.threats);
@@ -89,8 +111,7 @@ impl History {
             + after(last) * history_reply_weight()
             + after(own_last) * history_follow_up_weight()
             + after(own_earlier) * history_plan_weight()
-            + record(&self.by_pawns[situation.pawn_key as usize % PAWN_SLOTS])
-                * history_pawns_weight())
+            + record(&self.by_pawns[situation.pawn_slot()]) * history_pawns_weight())
             >> WEIGHT_BITS
     }
 
@@ -103,7 +124,7 @@ impl History {
     pub fn reward_quiet(&mut self, situation: &Situation, piece: Piece, mv: Move, bonus: i32) {
         self.reward_squares(situation.threats, piece, mv, bonus);
         self.reward_continuation(situation, piece, mv, bonus);
-        let records = &mut self.by_pawns[situation.pawn_key as usize % PAWN_SLOTS];
+        let records = &mut self.by_pawns[situation.pawn_slot()];
         nudge(&mut records[piece.index()][mv.to().index()], bonus, LIMIT);
     }
 

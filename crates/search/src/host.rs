@@ -62,7 +62,7 @@ pub struct Line {
 pub struct Progress {
     /// Best first.
     pub lines: Vec<Line>,
-    /// Moves made by all threads.
+    /// Moves made by all threads, and positions expanded in search of a mate.
     pub nodes: u64,
     /// Positions found in tablebases.
     pub tablebase_hits: u64,
@@ -78,7 +78,7 @@ pub struct Progress {
 pub struct Choice {
     /// The best line.
     pub line: Line,
-    /// Moves made by all threads.
+    /// Moves made by all threads, and positions expanded in search of a mate.
     pub nodes: u64,
     /// How well the moves were ordered.
     pub cutoffs: Cutoffs,

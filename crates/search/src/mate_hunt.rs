@@ -6,7 +6,7 @@ use gerenuk_eval::{Evaluator, Score, simd::Cpu};
 
 use crate::{
     constants::*,
-    move_depth::{LOG_UNIT, logarithm},
+    logarithm::{LOG_UNIT, logarithm},
     searcher::Searcher,
 };
 
@@ -63,7 +63,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
 
 /// How many squares the king of the side to move can step to.
 #[inline(always)]
-fn flights(position: &Position) -> i32 {
+pub fn flights(position: &Position) -> i32 {
     let us = position.turn();
     (attacks::king(position.king(us)) & !(position.side(us) | position.threats())).count() as i32
 }

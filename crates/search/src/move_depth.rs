@@ -7,6 +7,7 @@ use crate::{
     Bound,
     constants::*,
     history::Situation,
+    logarithm::{LOG_UNIT, logarithm},
     node::{Candidate, Kind, Node, Scout, Window},
     searcher::{Searched, Searcher},
 };
@@ -16,24 +17,6 @@ pub enum Extension {
     Plies(i32),
     /// Another move beats beta as well, so the node needs no more search.
     MultiCut(Score),
-}
-
-pub const LOG_UNIT: i32 = 64;
-
-/// Natural logarithms in 1/[`LOG_UNIT`], by the midpoint rule, so that all machines agree.
-static LOGARITHMS: [u16; 256] = {
-    let (mut table, mut number, mut sum) = ([0; 256], 2, 0.0);
-    while number < table.len() {
-        sum += LOG_UNIT as f64 / (number as f64 - 0.5);
-        table[number] = sum as u16;
-        number += 1;
-    }
-    table
-};
-
-#[inline(always)]
-pub fn logarithm(number: i32) -> i32 {
-    LOGARITHMS[number.clamp(0, 255) as usize].into()
 }
 
 impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {

@@ -1,6 +1,6 @@
 //! Reasons to leave a move unsearched.
 
-use gerenuk_chess::{Move, Position, attacks};
+use gerenuk_chess::{Bitboard, Move, Position, attacks};
 
 use crate::{
     constants::*,
@@ -12,7 +12,7 @@ use crate::{
 impl Node<'_> {
     /// Whether to skip a move. Some reasons hold for all later quiet moves, and tell the picker.
     #[inline(always)]
-    pub fn prunes(&self, candidate: &Candidate, picker: &mut Picker) -> bool {
+    pub fn prunes(&self, candidate: &Candidate, threats: Bitboard, picker: &mut Picker) -> bool {
         // Only a faster mate can beat a mate, and material says nothing about that.
         if self.window.alpha.is_win() {
             return self.is_too_late(candidate) && !checks_directly(self.position, candidate.mv);
@@ -28,6 +28,9 @@ impl Node<'_> {
             }
             if self.has_failed_too_often(candidate) {
                 return true;
+            }
+            if exchange::is_uncontested(candidate.mv, threats) {
+                return false;
             }
             -quiet_exchange_slope() * depth * depth
         } else {

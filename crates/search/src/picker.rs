@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use gerenuk_chess::{MAX_MOVES, Move, MoveList, Position, Role};
+use gerenuk_eval::simd::Cpu;
 
 use crate::{
     constants::*,
@@ -125,6 +126,7 @@ impl Picker {
     #[inline(always)]
     pub fn next(
         &mut self,
+        cpu: impl Cpu,
         position: &Position,
         history: &History,
         situation: &Situation,
@@ -139,7 +141,7 @@ impl Picker {
             }
         }
         if !self.skips_quiets
-            && let Some(mv) = self.next_quiet(position, history, situation)
+            && let Some(mv) = self.next_quiet(cpu, position, history, situation)
         {
             return Some(mv);
         }
@@ -151,6 +153,7 @@ impl Picker {
     #[inline(always)]
     fn next_quiet(
         &mut self,
+        cpu: impl Cpu,
         position: &Position,
         history: &History,
         situation: &Situation,
@@ -165,6 +168,7 @@ impl Picker {
         }
         if self.stage == Stage::GenerateQuiet {
             self.stage = Stage::Quiet;
+            history.prefetch(cpu, situation, position.turn());
             self.ranking.moves.clear();
             position.for_each_quiet_move(
                 situation.threats,
@@ -204,6 +208,8 @@ fn is_sound(position: &Position, history: &History, mv: Move) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use gerenuk_eval::simd::Portable;
+
     use super::*;
     use crate::history::Context;
 
@@ -222,7 +228,7 @@ mod tests {
             let situation =
                 Situation { threats: position.threats(), earlier: [Context::NONE; 3], pawn_key: 0 };
             let mut picker = Picker::new(random.bool().then_some(mv), killer);
-            let next = || picker.next(&position, &history, &situation);
+            let next = || picker.next(Portable, &position, &history, &situation);
             let mut picked: Vec<_> = std::iter::from_fn(next).collect();
             picked.sort_by_key(|mv| mv.bits());
             legal.sort_by_key(|mv| mv.bits());

@@ -154,7 +154,9 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
 
         while let Some((mv, cost)) = match &mut guidance {
             Some(moves) => moves.pop(),
-            None => picker.next(position, &self.memory.history, &situation).zip(Some(even_cost)),
+            None => picker
+                .next(self.cpu, position, &self.memory.history, &situation)
+                .zip(Some(even_cost)),
         } {
             if is_root && !self.root_moves.is_open(mv) {
                 continue;

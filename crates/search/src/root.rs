@@ -39,6 +39,8 @@ pub struct RootMoves {
     moves: Vec<RootMove>,
     settled: usize,
     has_all_moves: bool,
+    /// A mate from the prover. It stands unless the search finds one as fast.
+    pub proof: Option<Line>,
 }
 
 impl RootMoves {
@@ -51,8 +53,12 @@ impl RootMoves {
         };
         let unsearched =
             |&mv| RootMove { mv, rank: None, line: None, nodes: 0, verdict: verdict(mv) };
-        let mut root_moves =
-            Self { moves: moves.iter().map(unsearched).collect(), settled: 0, has_all_moves };
+        let mut root_moves = Self {
+            moves: moves.iter().map(unsearched).collect(),
+            settled: 0,
+            has_all_moves,
+            proof: None,
+        };
         root_moves.sort_open();
         root_moves
     }
@@ -63,6 +69,19 @@ impl RootMoves {
 
     pub fn best(&self) -> &RootMove {
         &self.moves[0]
+    }
+
+    pub fn best_line(&self) -> Option<&Line> {
+        self.faster_proof().or(self.best().line.as_ref())
+    }
+
+    fn faster_proof(&self) -> Option<&Line> {
+        let proof = self.proof.as_ref()?;
+        let is_as_fast = |line: &Line| match proof.score.is_win() {
+            true => line.score >= proof.score && line.bound != Bound::Upper,
+            false => line.score <= proof.score && line.bound != Bound::Lower,
+        };
+        Some(proof).filter(|_| !self.best().line.as_ref().is_some_and(is_as_fast))
     }
 
     /// Prepares a search for the best of all but the first `settled`.
@@ -105,6 +124,19 @@ impl RootMoves {
         self.moves[self.settled..].sort_by_key(RootMove::order);
     }
 
+    /// Ends a pass early. That the moves searched so far lose does not prove that all do, so such
+    /// a score gives way to that of the last pass.
+    pub fn break_off(&mut self, last_line: Option<Line>) {
+        self.sort_open();
+        let best = &mut self.moves[0];
+        if self.settled == 0 && best.line.as_ref().is_some_and(|line| line.score.is_loss()) {
+            best.line = last_line.map(|line| match line.moves[0] == best.mv {
+                true => line,
+                false => Line { moves: vec![best.mv], ..line },
+            });
+        }
+    }
+
     /// Ranks the line just found among the earlier ones, which an unstable search can make it beat.
     pub fn sort_settled(&mut self) {
         self.moves[..=self.settled].sort_by_key(RootMove::order);
@@ -112,6 +144,10 @@ impl RootMoves {
 
     /// The best lines. A search that was stopped at once has only a legal move to offer.
     pub fn lines(&self, count: usize) -> Vec<Line> {
+        if let Some(proof) = self.faster_proof() {
+            let depth = self.best().line.as_ref().map_or(proof.depth, |line| line.depth);
+            return vec![Line { depth, ..proof.clone() }];
+        }
         if self.best().line.is_none() {
             return vec![Line::unsearched(vec![self.best().mv], Score::DRAW)];
         }

@@ -13,6 +13,7 @@ use crate::{
     correction::Corrections,
     history::{Context, History, Situation},
     node::{Appraisal, Window},
+    proof_table::ProofTable,
     root::RootMoves,
     table::{self, Entry},
     team::Team,
@@ -24,7 +25,7 @@ pub struct Stopped;
 pub type Searched<T> = Result<T, Stopped>;
 
 /// What a thread learns, and keeps from one move to the next.
-#[derive(Zeroable)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Memory {
     pub history: History,
     pub corrections: Corrections,
@@ -91,6 +92,8 @@ pub struct Searcher<'a, C, E> {
     pub cpu: C,
     pub evaluator: &'a mut E,
     pub memory: &'a mut Memory,
+    /// Made when it is first needed.
+    pub proof_table: &'a mut Option<ProofTable>,
     pub table: table::View<'a>,
     pub team: &'a Team<'a>,
     /// 0 leads: it alone reports, and decides whether there is time for another pass.
@@ -152,11 +155,17 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         self.table.prefetch(self.cpu, position.likely_key_after(mv));
     }
 
+    /// Stops at a hard limit. Returns the count of nodes at which to ask again.
+    #[inline(always)]
+    pub fn check_in(&self) -> Searched<u64> {
+        self.team.check_in(self.thread, self.nodes, self.pass_depth)
+    }
+
     /// Steps down the tree, and returns the new position.
     #[inline(always)]
     pub fn make(&mut self, position: &Position, mv: Move) -> Searched<Position> {
         if self.nodes >= self.next_check_in {
-            self.next_check_in = self.team.check_in(self.thread, self.nodes, self.pass_depth)?;
+            self.next_check_in = self.check_in()?;
         }
         self.nodes += 1;
         self.evaluator.push(position, mv);
@@ -165,6 +174,12 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         (frame.played, frame.context) = (Some((position.mover(mv), mv)), Context::of(position, mv));
         let reversible_plies = (frame.reversible_plies + 1).min(next.halfmove_clock().into());
         self.descend(position, reversible_plies);
+        // The hash entry is still on its way, so there is time for what most nodes will need.
+        self.memory.corrections.prefetch(self.cpu, &next, self.recent_moves());
+        // WebAssembly cannot fetch ahead, so it has no wait to fill.
+        if !cfg!(target_arch = "wasm32") {
+            self.evaluator.prepare(self.cpu, &next);
+        }
         Ok(next)
     }
 
@@ -223,44 +238,10 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         {
             return Some(Score::DRAW);
         }
-        let floor = if self.can_repeat() { Score::DRAW } else { Score::mated_in(self.ply) };
+        let floor = if self.can_repeat(position) { Score::DRAW } else { Score::mated_in(self.ply) };
         window.alpha = window.alpha.max(floor);
         window.beta = window.beta.min(Score::mate_in(self.ply + 1));
         (window.alpha >= window.beta).then_some(window.alpha)
-    }
-
-    /// What can be repeated once inside the search can be repeated again. A position from the game
-    /// itself must really stand for the third time.
-    #[inline(always)]
-    fn is_repetition(&self, position: &Position) -> bool {
-        let mut has_stood_before = false;
-        let mut distance = 4;
-        while distance <= self.frames[self.ply].reversible_plies {
-            if self.keys[self.keys.len() - distance] == position.key() {
-                if distance < self.ply || has_stood_before {
-                    return true;
-                }
-                has_stood_before = true;
-            }
-            distance += 2;
-        }
-        false
-    }
-
-    /// The opponent has just taken a move back, so taking ours back would repeat a position.
-    #[inline(always)]
-    fn can_repeat(&self) -> bool {
-        const PLIES: usize = 3;
-        if self.frames[self.ply].reversible_plies < PLIES || self.ply <= PLIES {
-            return false;
-        }
-        let played = |plies| self.ancestor(plies).played.filter(|(_, mv)| !mv.is_castling());
-        match (played(3), played(2), played(1)) {
-            (Some((_, out)), Some(_), Some((_, back))) => {
-                out.from() == back.to() && out.to() == back.from()
-            }
-            _ => false,
-        }
     }
 
     /// An advantage fades as the fifty-move rule nears, which makes progress worth something.

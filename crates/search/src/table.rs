@@ -8,9 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 use gerenuk_chess::Move;
-use gerenuk_eval::{Score, simd::Cpu};
-
-use crate::huge_pages;
+use gerenuk_eval::{Score, internals::request_huge_pages, simd::Cpu};
 
 const WAYS: usize = 3;
 const AGES: u8 = 32;
@@ -124,7 +122,7 @@ impl Table {
     pub fn reserve(bytes: usize) -> Option<Self> {
         let clusters = (bytes / size_of::<Cluster>()).max(1);
         let mut words = bytemuck::try_zeroed_slice_box((clusters + 1) * (1 + WAYS)).ok()?;
-        huge_pages::request::<AtomicU64>(&mut words);
+        request_huge_pages::<AtomicU64>(&mut words);
         let first_aligned_word = words.as_ptr().align_offset(size_of::<Cluster>());
         Some(Self { words, first_aligned_word, clusters, age: 0, is_blank: false })
     }
@@ -145,7 +143,7 @@ impl Table {
     #[inline(always)]
     pub fn view(&self) -> View<'_> {
         let clusters = &self.words[self.first_aligned_word..].as_chunks().0[..self.clusters];
-        View { clusters, age: self.age }
+        View { clusters, age: self.age, drops_old_estimates: false }
     }
 }
 
@@ -154,9 +152,15 @@ impl Table {
 pub struct View<'a> {
     clusters: &'a [Cluster],
     age: u8,
+    drops_old_estimates: bool,
 }
 
 impl View<'_> {
+    /// Of earlier searches, only the moves and the decisive scores will be given out.
+    pub fn without_old_estimates(self) -> Self {
+        Self { drops_old_estimates: true, ..self }
+    }
+
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
         &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
@@ -176,12 +180,15 @@ impl View<'_> {
             return Entry::NONE;
         };
         let bounds = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)];
+        let score = Score::unpack(packed.score, ply);
+        let is_dropped =
+            self.drops_old_estimates && packed.searches_ago(self.age) > 0 && !score.is_decisive();
         Entry {
             mv: Move::from_bits(packed.mv),
             evaluation: (packed.evaluation != NO_EVALUATION)
                 .then(|| Score::estimate(packed.evaluation.into())),
-            score: Score::unpack(packed.score, ply),
-            bound: bounds[usize::from(packed.flags & 3)],
+            score,
+            bound: if is_dropped { None } else { bounds[usize::from(packed.flags & 3)] },
             depth: i32::from(packed.depth_plus_one) - 1,
             was_pv: packed.flags & 4 != 0,
         }
@@ -262,6 +269,20 @@ mod tests {
             table.clear();
             assert_eq!(table.view().probe(key, 3), Entry::NONE);
         }
+    }
+
+    #[test]
+    fn old_estimates_can_be_dropped_while_mates_and_new_estimates_stay() {
+        let mut table = Table::reserve(0).unwrap();
+        let estimate = Entry { mv: Move::from_bits(0x1234), score: Score::estimate(9), ..entry(5) };
+        table.view().store(1, 0, estimate);
+        table.view().store(2, 0, entry(5));
+        table.begin_search();
+        let view = table.view().without_old_estimates();
+        view.store(3, 0, estimate);
+        let found = [1, 2, 3].map(|key| view.probe(key, 0));
+        assert_eq!(found, [Entry { bound: None, ..estimate }, entry(5), estimate]);
+        assert_eq!(table.view().probe(1, 0), estimate);
     }
 
     #[test]

@@ -11,12 +11,14 @@ use gerenuk_eval::{
     Evaluator, MAX_PLY, Model,
     classical::Classical,
     dispatch,
+    internals::HugeSlice,
     nnue::Nnue,
     simd::{Cpu, Simd},
 };
 
 use crate::{
     Cutoffs, Line,
+    proof_table::ProofTable,
     root::RootMoves,
     searcher::{Frames, Memory, Searcher},
     team::Team,
@@ -81,18 +83,21 @@ pub struct Worker {
 }
 
 struct Tables {
-    memory: Box<Memory>,
+    /// Just one.
+    memory: HugeSlice<Memory>,
+    proofs: Option<ProofTable>,
     lines: Vec<ArrayVec<Move, MAX_PLY>>,
 }
 
 impl Worker {
     pub fn new(evaluation: &Evaluation) -> Self {
         let (evaluator, lines) = (evaluation.evaluator(), vec![ArrayVec::new(); MAX_PLY + 1]);
-        Self { evaluator, tables: Tables { memory: bytemuck::zeroed_box(), lines } }
+        Self { evaluator, tables: Tables { memory: HugeSlice::zeroed(1), proofs: None, lines } }
     }
 
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.tables.memory);
+        bytemuck::fill_zeroes(&mut self.tables.memory);
+        self.tables.proofs = None;
     }
 
     /// Chooses the evaluator and the instruction set once, so that no node has to.
@@ -128,7 +133,8 @@ impl Tables {
         let mut searcher = Searcher {
             cpu,
             evaluator,
-            memory: &mut self.memory,
+            memory: &mut self.memory[0],
+            proof_table: &mut self.proofs,
             table: team.table,
             team,
             thread,

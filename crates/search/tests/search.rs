@@ -14,6 +14,7 @@ use gerenuk_eval::{Model, Score, simd::Simd};
 use gerenuk_search::{Choice, Clock, Engine, Host, Limits, Progress, Unattended, perft};
 
 const MIDDLEGAME: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq";
+const LONG_MATE: &str = "8/1N6/8/3p4/2k2p1B/7N/2K2P1P/5R2 w";
 
 fn game(fen: &str, moves: &str) -> Game {
     let mut game = Game::new(fen.parse().unwrap());
@@ -70,6 +71,45 @@ fn a_mate_by_sacrifice_and_zugzwang_is_found_early() {
 }
 
 #[test]
+fn a_mate_beyond_the_depth_is_proven_and_then_delivered_in_time() {
+    let (mut engine, mut game) = (Engine::new(Model::nnue()), game(LONG_MATE, ""));
+    let proof = engine.search(&game, &Limits::default().nodes(60_000), &Unattended).line;
+    let promised = proof.score.moves_to_mate().unwrap() as usize;
+    assert!(proof.moves.len() > proof.depth as usize);
+
+    // From here on the attacker has too few nodes to find a mate afresh.
+    let mut defender = Engine::new(Model::nnue());
+    for (ply, nodes) in [2_000, 30_000].into_iter().cycle().enumerate().take(2 * promised - 1) {
+        let player = if ply % 2 == 0 { &mut engine } else { &mut defender };
+        let choice = player.search(&game, &Limits::default().nodes(nodes), &Unattended);
+        choice.best_move().into_iter().for_each(|mv| game.play(mv));
+    }
+    assert_eq!(game.outcome(), Some(Outcome::Win(Color::White)));
+}
+
+#[test]
+fn a_proof_longer_than_the_fifty_move_rule_allows_is_not_announced() {
+    let late = game(&format!("{LONG_MATE} - - 96 90"), "");
+    let (_, choice) = search(&late, Limits::default().nodes(60_000));
+    assert_eq!(choice.line.score.moves_to_mate(), None);
+}
+
+#[test]
+fn an_unfinished_pass_announces_no_quicker_defeat_than_is_true() {
+    for (fen, moves_left) in [
+        ("3r2R1/1n6/1p1p1p2/1K1BkN2/1N3pP1/p4p2/8/r1b1B3 b", 5),
+        ("1N3N2/3p4/2pPpP1B/2P1N3/1P1kPK2/r7/1P3P2/8 b", 6),
+        ("8/5p2/2N1k2R/1K6/4N1P1/8/8/8 b", 4),
+    ] {
+        for nodes in [100, 300, 1_000, 3_000, 30_000] {
+            let (_, choice) = search(&game(fen, ""), Limits::default().nodes(nodes));
+            let announced = choice.line.score.moves_to_mate();
+            assert!(announced.is_none_or(|moves| moves <= -moves_left), "{fen} at {nodes} nodes");
+        }
+    }
+}
+
+#[test]
 fn a_finished_game_has_no_move() {
     for (fen, score) in
         [("6rk/5Npp/8/8/8/8/8/7K b", Score::mated_in(0)), ("7k/5Q2/8/8/8/8/8/7K b", Score::DRAW)]
@@ -102,21 +142,31 @@ fn draws_by_rule_are_taken_and_avoided() {
     assert_eq!(search(&game("8/k1P5/2K5/8/8/8/8/8 w", ""), Limits::default().depth(8)).0, "c8=R");
 }
 
+fn outcome_of_self_play(fen: &str, model: Model) -> Option<Outcome> {
+    let (mut engine, mut game) = (Engine::new(model), game(fen, ""));
+    while game.ending().is_none() {
+        let choice = engine.search(&game, &Limits::default().nodes(30_000), &Unattended);
+        game.play(choice.best_move().unwrap());
+    }
+    game.outcome()
+}
+
 #[test]
 fn the_basic_mates_are_won() {
     for fen in ["8/8/8/3k4/8/8/8/R3K3 w", "8/8/8/3k4/8/8/8/2B1KB2 w", "8/8/4k3/8/4K3/8/4P3/8 w"] {
         for model in [Model::nnue(), Model::classical()] {
-            let (mut engine, mut game) = (Engine::new(model), game(fen, ""));
-            while game.ending().is_none() {
-                game.play(
-                    engine
-                        .search(&game, &Limits::default().nodes(30_000), &Unattended)
-                        .best_move()
-                        .unwrap(),
-                );
-            }
-            assert_eq!(game.outcome(), Some(Outcome::Win(Color::White)), "{fen}");
+            assert_eq!(outcome_of_self_play(fen, model), Some(Outcome::Win(Color::White)), "{fen}");
         }
+    }
+}
+
+#[test]
+fn bishop_and_knight_drive_the_king_out_of_the_wrong_corner() {
+    for back_rank in ["1NB1K3", "2B1K1N1", "N1B1K3", "2B1K2N", "B3K1N1", "BN2K3", "2BNK3", "2B1KN2"]
+    {
+        let fen = format!("k7/8/8/8/8/8/8/{back_rank} w");
+        let outcome = outcome_of_self_play(&fen, Model::nnue());
+        assert_eq!(outcome, Some(Outcome::Win(Color::White)), "{fen}");
     }
 }
 

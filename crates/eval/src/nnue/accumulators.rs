@@ -1,4 +1,4 @@
-//! Accumulators that follow a search, and do their sums only when a score is asked for.
+//! Accumulators that follow a search, and put off their sums until told that a score is likely.
 
 use std::sync::Arc;
 
@@ -163,9 +163,16 @@ impl Evaluator for Nnue {
     }
 
     #[inline(always)]
-    fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> Score {
+    fn prepare(&mut self, cpu: impl Cpu, position: &Position) {
         self.catch_up(cpu, position, Color::White);
         self.catch_up(cpu, position, Color::Black);
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> Score {
+        if self.steps[self.ply].states != [State::Summed; 2] {
+            self.prepare(cpu, position);
+        }
         let (us, them) = (position.turn(), !position.turn());
         self.network.score(cpu, position, self.current_sums(us), self.current_sums(them))
     }

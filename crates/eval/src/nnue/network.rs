@@ -6,6 +6,7 @@ use gerenuk_chess::{Piece, Position, Square};
 use super::{NetworkError, ONE, Parameters, Shape, View};
 use crate::{
     Score, endgame,
+    huge_pages::HugeSlice,
     simd::{Block, Cpu, Portable},
 };
 
@@ -16,7 +17,7 @@ pub struct Network {
     pawn_value: u16,
     /// The length of every row below, padded with zeros to whole blocks.
     blocks: usize,
-    input_weights: Vec<Block>,
+    input_weights: HugeSlice<Block>,
     input_biases: Vec<Block>,
     output_weights: Vec<Block>,
     output_biases: Vec<i32>,
@@ -32,15 +33,18 @@ impl Network {
             block.0[..numbers.len()].copy_from_slice(numbers);
             block
         };
-        let rows = |numbers: &[i16]| {
+        let rows = |numbers: &[i16]| -> Vec<Block> {
             numbers.chunks(width).flat_map(|row| row.chunks(Block::LANES).map(pad)).collect()
         };
+        let input_rows = rows(&parameters.input_weights);
+        let mut input_weights = HugeSlice::zeroed(input_rows.len());
+        input_weights.copy_from_slice(&input_rows);
         Ok(Self {
             shape: parameters.shape.clone(),
             output_scale: parameters.output_scale,
             pawn_value: parameters.pawn_value,
             blocks: width.div_ceil(Block::LANES),
-            input_weights: rows(&parameters.input_weights),
+            input_weights,
             input_biases: rows(&parameters.input_biases),
             output_weights: rows(&parameters.output_weights),
             output_biases: parameters.output_biases.clone(),
