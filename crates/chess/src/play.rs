@@ -7,32 +7,38 @@ impl Position {
     #[inline(always)]
     #[must_use]
     pub fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.play(mv);
+        next
+    }
+
+    /// Makes a move, which must be legal here. It can save a copy over [`Position::after`].
+    #[inline(always)]
+    pub fn play(&mut self, mv: Move) {
         debug_assert!(self.is_legal(mv), "{mv:?} is illegal in {self:?}");
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let mover = self.mover(mv);
-        let mut next = self.clone();
-        next.hand_over();
-        next.remove(mover, from);
+        let (mover, victim) = (self.mover(mv), self.victim(mv));
+        self.hand_over();
+        self.remove(mover, from);
         if mv.is_castling() {
             let (king_to, rook_to) = mv.castled_squares();
-            next.remove(Piece::new(us, Role::Rook), to);
-            next.put(Piece::new(us, Role::Rook), rook_to);
-            next.put(mover, king_to);
+            self.remove(Piece::new(us, Role::Rook), to);
+            self.put(Piece::new(us, Role::Rook), rook_to);
+            self.put(mover, king_to);
         } else {
-            if let Some(victim) = self.victim(mv) {
-                next.remove(victim, mv.victim_square());
+            if let Some(victim) = victim {
+                self.remove(victim, mv.victim_square());
             }
-            next.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), to);
+            self.put(mv.promotion().map_or(mover, |role| Piece::new(us, role)), to);
         }
 
         let is_pawn = mover.role() == Role::Pawn;
-        next.halfmove_clock *= u16::from(!is_pawn & !mv.is_capture());
-        next.revoke_castling(mover, mv);
-        next.find_checks_and_pins();
+        self.halfmove_clock *= u16::from(!is_pawn & !mv.is_capture());
+        self.revoke_castling(mover, mv);
+        self.find_checks_and_pins();
         if is_pawn & (from.index() ^ to.index() == 16) {
-            next.offer_en_passant(from.ahead(us));
+            self.offer_en_passant(from.ahead(us));
         }
-        next
     }
 
     /// The position with the other side to move, which the search uses to look for threats.

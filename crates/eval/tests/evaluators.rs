@@ -30,10 +30,10 @@ fn random_parameters(shape: Shape, random: &mut Rng) -> Parameters {
 fn random_networks() -> Vec<Arc<Network>> {
     let king_buckets =
         std::array::from_fn(|square| (square / 8).min(2) as u8 + u8::from(square % 8 > 1));
-    let bucketed = Shape { width: 72, mirrored: true, king_buckets, output_buckets: 8 };
+    let bucketed = |width| Shape { width, mirrored: true, king_buckets, output_buckets: 8 };
     let network =
         |shape| Arc::new(Network::new(&random_parameters(shape, &mut Rng::with_seed(1))).unwrap());
-    [Shape::plain(1024), bucketed].map(network).into()
+    [Shape::plain(1024), bucketed(72), bucketed(256)].map(network).into()
 }
 
 /// Boards with any mix of men, which no game would reach.
@@ -50,7 +50,7 @@ fn odd_positions(count: usize) -> Vec<Position> {
     std::iter::repeat_with(attempt).flatten().take(count).collect()
 }
 
-/// Wanders up and down a tree as a search does, and asks for a score only now and then.
+/// Wanders up and down a tree as a search does, and prepares or asks for a score only at times.
 fn check_against_fresh(cpu: impl Cpu, mut evaluator: impl Evaluator, model: &Model) {
     let mut random = Rng::with_seed(3);
     for root in
@@ -60,6 +60,9 @@ fn check_against_fresh(cpu: impl Cpu, mut evaluator: impl Evaluator, model: &Mod
         let mut line = vec![root];
         for _ in 0..1500 {
             let position = line[line.len() - 1].clone();
+            if random.bool() {
+                evaluator.prepare(cpu, &position);
+            }
             if random.u8(..3) == 0 {
                 assert_eq!(
                     evaluator.evaluate(cpu, &position),

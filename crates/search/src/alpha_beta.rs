@@ -121,7 +121,6 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             if Some(mv) == node.excluded || K::IS_ROOT && !self.root_moves.is_open(mv) {
                 continue;
             }
-            self.expect(node.position, mv);
             number += 1;
             let candidate = self.candidate(node, &situation, mv, number);
             if may_prune
@@ -130,6 +129,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             {
                 continue;
             }
+            self.expect(node.position, mv);
             let extension = if Some(mv) == node.hash_move { hash_move_extension } else { 0 };
             let nodes_before = self.nodes;
             let score = self.search_move::<K>(node, &candidate, extension, tally.score)?;
@@ -173,7 +173,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         extension: i32,
         best: Score,
     ) -> Searched<Score> {
-        let next = self.make(node.position, candidate.mv)?;
+        let mut next = node.position.clone();
+        self.make(&mut next, candidate.mv)?;
         let mut depth = node.depth - 1 + extension + self.check_extension(node, &next);
         let beats_alpha = Window::reaching(node.window.alpha + 1);
         let is_first = candidate.number == 1;

@@ -175,7 +175,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             if !exchange::wins_at_least(position, mv, target - appraisal.corrected) {
                 continue;
             }
-            let next = self.make(position, mv)?;
+            let mut next = position.clone();
+            self.make(&mut next, mv)?;
             let mut score = self.search_reply::<Scout>(&next, window, 0, false)?;
             if score >= target && depth > 0 {
                 score = self.search_reply::<Scout>(&next, window, depth, !node.is_cut)?;

@@ -14,39 +14,54 @@ use crate::{
 /// Keys are compared this many at a time.
 const LANES: usize = 8;
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
-const TAKEN: i32 = i32::MIN;
+const NO_KEY: i32 = i32::MIN;
 
 /// Moves that come out best first. Few are ever asked for, so they are not sorted.
 struct Ranking {
     moves: MoveList,
-    /// Each move's merit above its index, so that the greatest key says where its move is.
+    /// Each move's merit above its index, so that the greatest key says where its move is. They
+    /// are never changed, since a vector that is loaded just after a part was stored has to wait.
     keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
+    taken: usize,
+    /// The key that was taken last, or else the greatest.
+    key: i32,
 }
 
 impl Ranking {
     #[inline(always)]
     fn rank(&mut self, merit: impl Fn(Move) -> i32) {
         self.keys.clear();
+        let mut greatest = NO_KEY;
         for (index, &mv) in self.moves.iter().enumerate() {
-            self.keys.push(merit(mv) << INDEX_BITS | index as i32);
+            let key = merit(mv) << INDEX_BITS | index as i32;
+            self.keys.push(key);
+            greatest = greatest.max(key);
         }
-        let _ = self.keys.try_extend_from_slice(&[TAKEN; LANES]);
+        let _ = self.keys.try_extend_from_slice(&[NO_KEY; LANES]);
         self.keys.truncate(self.moves.len().next_multiple_of(LANES));
+        (self.taken, self.key) = (0, greatest);
     }
 
     #[inline(always)]
     fn take_best(&mut self) -> Option<Move> {
-        let mut best = [TAKEN; LANES];
-        for keys in self.keys.as_chunks::<LANES>().0 {
-            best = std::array::from_fn(|lane| best[lane].max(keys[lane]));
-        }
-        let best = best.into_iter().fold(TAKEN, i32::max);
-        if best == TAKEN {
+        if self.taken == self.moves.len() {
             return None;
         }
-        let index = best as usize % (1 << INDEX_BITS);
-        self.keys[index] = TAKEN;
-        Some(self.moves[index])
+        if self.taken > 0 {
+            self.key = self.next_key();
+        }
+        self.taken += 1;
+        Some(self.moves[self.key as usize % (1 << INDEX_BITS)])
+    }
+
+    #[inline(always)]
+    fn next_key(&self) -> i32 {
+        let if_left = |key: i32| if key < self.key { key } else { NO_KEY };
+        let mut best = [NO_KEY; LANES];
+        for keys in self.keys.as_chunks::<LANES>().0 {
+            best = std::array::from_fn(|lane| best[lane].max(if_left(keys[lane])));
+        }
+        best.into_iter().fold(NO_KEY, i32::max)
     }
 }
 
@@ -81,7 +96,12 @@ impl Picker {
             hash_move,
             killer: killer.filter(|_| killer != hash_move),
             skips_quiets: false,
-            ranking: Ranking { moves: MoveList::new(), keys: ArrayVec::new() },
+            ranking: Ranking {
+                moves: MoveList::new(),
+                keys: ArrayVec::new(),
+                taken: 0,
+                key: NO_KEY,
+            },
             losing: MoveList::new(),
         }
     }

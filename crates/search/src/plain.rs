@@ -193,7 +193,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     ) -> Searched<Score> {
         let Window { alpha, beta } = node.window;
         self.expect(node.position, mv);
-        let next = self.make(node.position, mv)?;
+        let mut next = node.position.clone();
+        self.make(&mut next, mv)?;
         let window = if is_first { node.window } else { Window::reaching(alpha + 1) };
         let mut score = -self.search_plainly(&next, window.flipped(), budget)?;
         if score > alpha && window.beta < beta {

@@ -87,13 +87,14 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         } else {
             picker.next_noisy(position, &self.memory.history)
         } {
-            self.expect(position, mv);
             if !best_score.is_loss()
                 && !self.is_worth_trying(position, mv, window, appraisal, searched)
             {
                 continue;
             }
-            let next = self.make(position, mv)?;
+            self.expect(position, mv);
+            let mut next = position.clone();
+            self.make(&mut next, mv)?;
             let score = -self.quiesce::<K>(&next, window.flipped())?;
             self.unmake();
             searched += 1;

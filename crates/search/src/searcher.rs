@@ -161,26 +161,27 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         self.team.check_in(self.thread, self.nodes, self.pass_depth)
     }
 
-    /// Steps down the tree, and returns the new position.
+    /// Steps down the tree, by playing the move in a copy of the node's position. The caller owns
+    /// that, since a position that is moved just after it was changed stalls the processor.
     #[inline(always)]
-    pub fn make(&mut self, position: &Position, mv: Move) -> Searched<Position> {
+    pub fn make(&mut self, position: &mut Position, mv: Move) -> Searched<()> {
         if self.nodes >= self.next_check_in {
             self.next_check_in = self.check_in()?;
         }
         self.nodes += 1;
         self.evaluator.push(position, mv);
-        let next = position.after(mv);
         let frame = self.frame();
         (frame.played, frame.context) = (Some((position.mover(mv), mv)), Context::of(position, mv));
-        let reversible_plies = (frame.reversible_plies + 1).min(next.halfmove_clock().into());
-        self.descend(position, reversible_plies);
+        let (reversible_plies, key) = (frame.reversible_plies + 1, position.key());
+        position.play(mv);
+        self.descend(key, reversible_plies.min(position.halfmove_clock().into()));
         // The hash entry is still on its way, so there is time for what most nodes will need.
-        self.memory.corrections.prefetch(self.cpu, &next, self.recent_moves());
+        self.memory.corrections.prefetch(self.cpu, position, self.recent_moves());
         // WebAssembly cannot fetch ahead, so it has no wait to fill.
         if !cfg!(target_arch = "wasm32") {
-            self.evaluator.prepare(self.cpu, &next);
+            self.evaluator.prepare(self.cpu, position);
         }
-        Ok(next)
+        Ok(())
     }
 
     #[inline(always)]
@@ -194,7 +195,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         let next = position.after_pass();
         self.table.prefetch(self.cpu, next.key());
         (self.frame().played, self.frame().context) = (None, Context::NONE);
-        self.descend(position, 0);
+        self.descend(position.key(), 0);
         next
     }
 
@@ -205,8 +206,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     }
 
     #[inline(always)]
-    fn descend(&mut self, from: &Position, reversible_plies: usize) {
-        self.keys.push(from.key());
+    fn descend(&mut self, from_key: u64, reversible_plies: usize) {
+        self.keys.push(from_key);
         self.ply += 1;
         self.frame().reversible_plies = reversible_plies;
     }

@@ -10,9 +10,12 @@ use super::{
     network::{add_row, subtract_row},
 };
 use crate::{
-    Evaluator, MAX_PLY, Score,
+    Evaluator, MAX_PLY, Score, compiled_for,
     simd::{Block, Cpu},
 };
+
+/// The built-in network's width. Loops that are known to have this length are unrolled.
+const USUAL_BLOCKS: usize = 256 / Block::LANES;
 
 /// A [`Network`] as an [`Evaluator`].
 pub struct Nnue {
@@ -64,18 +67,28 @@ impl Nnue {
     }
 
     #[inline(always)]
-    fn offset(&self, ply: usize, side: Color) -> usize {
-        (2 * ply + side.index()) * self.network.blocks()
+    fn score(&self, cpu: impl Cpu, position: &Position, blocks: usize) -> Score {
+        let sums = |side| &self.sums[offset(self.ply, side, blocks)..][..blocks];
+        self.network.score(cpu, position, sums(position.turn()), sums(!position.turn()))
     }
 
     #[inline(always)]
-    fn current_sums(&self, side: Color) -> &[Block] {
-        &self.sums[self.offset(self.ply, side)..][..self.network.blocks()]
+    fn is_one_step_behind(&self) -> bool {
+        self.steps[self.ply].states == [State::Pending; 2]
+            && self.steps[self.ply - 1].states == [State::Summed; 2]
     }
 
-    /// Brings one side's accumulator up to the current position.
+    /// Brings both accumulators up to the current position, from any state and at any width.
+    #[inline(never)]
+    fn catch_up(&mut self, cpu: impl Cpu, position: &Position) {
+        compiled_for!(cpu, {
+            self.catch_up_side(cpu, position, Color::White);
+            self.catch_up_side(cpu, position, Color::Black);
+        });
+    }
+
     #[inline(always)]
-    fn catch_up(&mut self, cpu: impl Cpu, position: &Position, side: Color) {
+    fn catch_up_side(&mut self, cpu: impl Cpu, position: &Position, side: Color) {
         let view = self.network.shape().view(side, position.king(side));
         let mut ply = self.ply;
         while self.steps[ply].states[side.index()] == State::Pending {
@@ -86,18 +99,17 @@ impl Nnue {
         }
         while ply < self.ply {
             ply += 1;
-            self.apply_step(cpu, ply, side, view);
+            self.apply_step(cpu, ply, side, view, self.network.blocks());
         }
     }
 
     #[inline(always)]
-    fn apply_step(&mut self, cpu: impl Cpu, ply: usize, side: Color, view: View) {
-        let (from, to) = (self.offset(ply - 1, side), self.offset(ply, side));
+    fn apply_step(&mut self, cpu: impl Cpu, ply: usize, side: Color, view: View, blocks: usize) {
+        let (from, to) = (offset(ply - 1, side, blocks), offset(ply, side, blocks));
         let (network, step) = (&*self.network, &mut self.steps[ply]);
-        let blocks = network.blocks();
         let (earlier, later) = self.sums.split_at_mut(to);
         let (before, after) = (&earlier[from..][..blocks], &mut later[..blocks]);
-        let row = |(piece, square)| network.row(view, piece, square);
+        let row = |(piece, square)| network.row(view.input(piece, square), blocks);
         let (placed, lifted) = (row(step.placed), row(step.lifted));
         if let Some(taken) = step.taken.map(row) {
             for at in 0..blocks {
@@ -114,21 +126,26 @@ impl Nnue {
 
     #[inline(always)]
     fn refresh(&mut self, cpu: impl Cpu, position: &Position, side: Color, view: View) {
-        let (offset, blocks) = (self.offset(self.ply, side), self.network.blocks());
+        let blocks = self.network.blocks();
         let sums = &mut self.cached_sums[view.index() * blocks..][..blocks];
         for (piece, cached) in Piece::ALL.into_iter().zip(&mut self.cached_boards[view.index()]) {
             let now = position.pieces(piece.color(), piece.role());
             for square in now & !*cached {
-                add_row(cpu, sums, self.network.row(view, piece, square));
+                add_row(cpu, sums, self.network.row(view.input(piece, square), blocks));
             }
             for square in *cached & !now {
-                subtract_row(cpu, sums, self.network.row(view, piece, square));
+                subtract_row(cpu, sums, self.network.row(view.input(piece, square), blocks));
             }
             *cached = now;
         }
-        self.sums[offset..][..blocks].copy_from_slice(sums);
+        self.sums[offset(self.ply, side, blocks)..][..blocks].copy_from_slice(sums);
         self.steps[self.ply].states[side.index()] = State::Summed;
     }
+}
+
+#[inline(always)]
+fn offset(ply: usize, side: Color, blocks: usize) -> usize {
+    (2 * ply + side.index()) * blocks
 }
 
 impl Evaluator for Nnue {
@@ -164,16 +181,23 @@ impl Evaluator for Nnue {
 
     #[inline(always)]
     fn prepare(&mut self, cpu: impl Cpu, position: &Position) {
-        self.catch_up(cpu, position, Color::White);
-        self.catch_up(cpu, position, Color::Black);
+        if self.network.blocks() != USUAL_BLOCKS || !self.is_one_step_behind() {
+            return self.catch_up(cpu, position);
+        }
+        for side in Color::ALL {
+            let view = self.network.shape().view(side, position.king(side));
+            self.apply_step(cpu, self.ply, side, view, USUAL_BLOCKS);
+        }
     }
 
     #[inline(always)]
     fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> Score {
         if self.steps[self.ply].states != [State::Summed; 2] {
-            self.prepare(cpu, position);
+            self.catch_up(cpu, position);
         }
-        let (us, them) = (position.turn(), !position.turn());
-        self.network.score(cpu, position, self.current_sums(us), self.current_sums(them))
+        match self.network.blocks() {
+            USUAL_BLOCKS => self.score(cpu, position, USUAL_BLOCKS),
+            blocks => self.score(cpu, position, blocks),
+        }
     }
 }

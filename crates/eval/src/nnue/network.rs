@@ -1,9 +1,9 @@
 //! A network laid out for the vector kernels.
 
 use bytemuck::Zeroable;
-use gerenuk_chess::{Piece, Position, Square};
+use gerenuk_chess::Position;
 
-use super::{NetworkError, ONE, Parameters, Shape, View};
+use super::{NetworkError, ONE, Parameters, Shape};
 use crate::{
     Score, endgame,
     huge_pages::HugeSlice,
@@ -68,7 +68,7 @@ impl Network {
             let view = self.shape.view(side, position.king(side));
             let mut sums = self.input_biases.clone();
             for (piece, square) in position.men() {
-                add_row(Portable, &mut sums, self.row(view, piece, square));
+                add_row(Portable, &mut sums, self.row(view.input(piece, square), self.blocks));
             }
             sums
         });
@@ -88,9 +88,11 @@ impl Network {
         &self.input_biases
     }
 
+    /// The weights of one input. The caller says how long they are, as it may know at compile time.
     #[inline(always)]
-    pub(super) fn row(&self, view: View, piece: Piece, square: Square) -> &[Block] {
-        &self.input_weights[view.input(piece, square) * self.blocks..][..self.blocks]
+    pub(super) fn row(&self, input: usize, blocks: usize) -> &[Block] {
+        debug_assert_eq!(blocks, self.blocks);
+        &self.input_weights[input * blocks..][..blocks]
     }
 
     /// The output layer, given the accumulators of the side to move and of the other.
@@ -102,11 +104,11 @@ impl Network {
         ours: &[Block],
         theirs: &[Block],
     ) -> Score {
-        let bucket = self.shape.output_bucket(position.occupied().count());
-        let weights = &self.output_weights[2 * bucket * self.blocks..][..2 * self.blocks];
-        let (our_weights, their_weights) = weights.split_at(self.blocks);
+        let (bucket, blocks) = (self.shape.output_bucket(position.occupied().count()), ours.len());
+        let weights = &self.output_weights[2 * bucket * blocks..][..2 * blocks];
+        let (our_weights, their_weights) = weights.split_at(blocks);
         let mut sums = Zeroable::zeroed();
-        for block in 0..self.blocks {
+        for block in 0..blocks {
             sums = cpu.add_activations(sums, ours[block], our_weights[block]);
             sums = cpu.add_activations(sums, theirs[block], their_weights[block]);
         }
