@@ -1,24 +1,6 @@
 //! Where pieces attack, from tables made at compile time.
 
-use crate::{Bitboard, Color, Role, Square};
-
-/// A perfect hash from the blockers of one slider on one square to its attacks.
-struct Magic {
-    mask: u64,
-    factor: u64,
-    shift: u32,
-    offset: u32,
-}
-
-impl Magic {
-    #[inline(always)]
-    fn attacks(&self, occupied: Bitboard) -> Bitboard {
-        let slot = (occupied.0 & self.mask).wrapping_mul(self.factor) >> self.shift;
-        Bitboard(SLIDER_ATTACKS[self.offset as usize + slot as usize])
-    }
-}
-
-include!(concat!(env!("OUT_DIR"), "/sliders.rs"));
+use crate::{Bitboard, Color, Role, Square, sliders};
 
 type Step = (i8, i8);
 
@@ -98,13 +80,13 @@ pub fn knight(from: Square) -> Bitboard {
 /// What a bishop attacks, up to and including the first piece in each direction.
 #[inline(always)]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    BISHOP_MAGICS[from.index()].attacks(occupied)
+    sliders::bishop(from, occupied)
 }
 
 /// What a rook attacks, up to and including the first piece in each direction.
 #[inline(always)]
 pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
-    ROOK_MAGICS[from.index()].attacks(occupied)
+    sliders::rook(from, occupied)
 }
 
 /// What a king attacks.

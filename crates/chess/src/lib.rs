@@ -30,6 +30,7 @@ mod piece;
 mod play;
 mod position;
 mod setup;
+mod sliders;
 mod square;
 mod zobrist;
 
