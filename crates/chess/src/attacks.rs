@@ -30,7 +30,7 @@ const fn walk(square: usize, (right, up): Step, mut times: u32) -> u64 {
     squares
 }
 
-const fn table(steps: &[Step], times: u32) -> [Bitboard; 64] {
+pub(crate) const fn table(steps: &[Step], times: u32) -> [Bitboard; 64] {
     let mut table = [Bitboard::EMPTY; 64];
     let mut case = 0;
     while case < 64 * steps.len() {

@@ -3,10 +3,10 @@
 //! A product gathers the six inner squares of a line into an index. The tables take 9 KB, and so
 //! stay in the cache beside a network, as a table for whole pieces would not.
 
-use crate::{Bitboard, Square};
+use crate::{Bitboard, Color, Square, attacks::table};
 
-const FILE_A: u64 = 0x0101_0101_0101_0101;
-const RANK_1: u64 = 0xff;
+const FILE_A: u64 = Bitboard::file(0).0;
+const RANK_1: u64 = Bitboard::rank(Color::White, 0).0;
 /// Carries files b to g of any line but a file to the top six bits.
 const GATHER_FILES: u64 = FILE_A << 1;
 /// Carries a2 to a7 there.
@@ -16,17 +16,16 @@ const GATHER_RANKS: u64 = 0x0004_0810_2040_8000;
 static FILES: [[u64; 64]; 8] = reach_table(FILE_A, 1);
 /// By its rank and the index: the whole ranks.
 static RANKS: [[u64; 64]; 8] = reach_table(RANK_1, 8);
-/// The rising and the falling one through each square.
-static DIAGONALS: [[u64; 2]; 64] = diagonal_table();
+static RISING: [Bitboard; 64] = table(&[(1, 1), (-1, -1)], 7);
+static FALLING: [Bitboard; 64] = table(&[(1, -1), (-1, 1)], 7);
 
 #[inline(always)]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    let along = |line: u64| {
+    let along = |Bitboard(line)| {
         let index = (occupied.0 & line).wrapping_mul(GATHER_FILES) >> 58;
         FILES[from.index() % 8][index as usize] & line
     };
-    let [rising, falling] = DIAGONALS[from.index()];
-    Bitboard(along(rising) | along(falling))
+    Bitboard(along(RISING[from.index()]) | along(FALLING[from.index()]))
 }
 
 #[inline(always)]
@@ -50,18 +49,6 @@ const fn reach_table(first: u64, stride: usize) -> [[u64; 64]; 8] {
         if low < high && index << 1 & ((1 << high) - (2 << low)) == 0 {
             table[from][index] |= first << (stride * to);
         }
-        case += 1;
-    }
-    table
-}
-
-const fn diagonal_table() -> [[u64; 2]; 64] {
-    let mut table = [[0; 2]; 64];
-    let mut case: usize = 0;
-    while case < 64 * 64 {
-        let (from, to) = (case / 64, case % 64);
-        table[from][0] |= ((from / 8 + to % 8 == to / 8 + from % 8) as u64) << to;
-        table[from][1] |= ((from / 8 + from % 8 == to / 8 + to % 8) as u64) << to;
         case += 1;
     }
     table
