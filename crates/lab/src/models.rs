@@ -61,10 +61,10 @@ pub fn load_parameters(path: &Path) -> Result<Parameters> {
 }
 
 /// The positions of the shards and folders named.
-pub fn load_data(paths: &[PathBuf]) -> Result<Dataset> {
+pub fn load_data(paths: &[PathBuf], lambda: f32) -> Result<Dataset> {
     let shards = find_shards(paths)?;
     let bar = progress::bar("Reading", "shards", shards.len() as u64);
-    let data = Dataset::load(&shards, &|| bar.inc(1))?;
+    let data = Dataset::load_with_lambda(&shards, lambda, &|| bar.inc(1))?;
     bar.finish_and_clear();
     for damage in &data.damage {
         eprintln!("warning: {damage}; the games before it are kept");

@@ -5,11 +5,11 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use gerenuk_eval::nnue::Parameters;
 use gerenuk_files::InFile;
 use gerenuk_gpu::{Device, Training};
-use gerenuk_learn::{Recipe, Trainer};
+use gerenuk_learn::{Dataset, Recipe, Trainer};
 use serde::{Deserialize, Serialize};
 
 use crate::{device::DeviceChoice, models, progress, recipe::RecipeFlags, records};
@@ -28,6 +28,10 @@ pub struct Arguments {
     from: Option<PathBuf>,
     #[command(flatten)]
     recipe: RecipeFlags,
+    /// What a later change of the score adds to a target, for each ply that it lies ahead; less is
+    /// less noisy, which suits few games
+    #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_lambda)]
+    lambda: f32,
     /// Chooses the first weights and the order of the data
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -56,8 +60,14 @@ impl Arguments {
         {
             eprintln!("warning: only {buckets} of the network's {old} king buckets are kept");
         }
-        train(recipe, &self.data, start.as_ref(), self.device.open()?.as_ref(), &self.out)
+        let device = self.device.open()?;
+        let data = models::load_data(&self.data, self.lambda)?;
+        train(recipe, &data, start.as_ref(), device.as_ref(), &self.out)
     }
+}
+
+fn parse_lambda(text: &str) -> Result<f32> {
+    Some(text.parse()?).filter(|lambda| (0.0..=1.0).contains(lambda)).context("expected 0 to 1")
 }
 
 /// Drops the last neurons, which were added last.
@@ -89,14 +99,13 @@ impl Losses {
 /// Writes `out` when the last epoch is done, and until then a checkpoint beside it.
 pub fn train(
     recipe: Recipe,
-    data: &[PathBuf],
+    data: &Dataset,
     start: Option<&Parameters>,
     device: Option<&Device>,
     out: &Path,
 ) -> Result<()> {
-    let data = models::load_data(data)?;
-    let on_device = device.map(|device| Training::new(device, &recipe.shape, &data)).transpose()?;
-    let mut trainer = Trainer::new(recipe, &data, start)?;
+    let on_device = device.map(|device| Training::new(device, &recipe.shape, data)).transpose()?;
+    let mut trainer = Trainer::new(recipe, data, start)?;
     let (checkpoint, mut losses) = (out.with_added_extension("checkpoint"), Losses::default());
     if checkpoint.exists() {
         let bytes = gerenuk_files::read(&checkpoint, Trainer::MAX_CHECKPOINT_BYTES)?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::value_parser;
 use gerenuk_eval::Model;
+use gerenuk_learn::Dataset;
 use gerenuk_tiny::Edition;
 
 use crate::{models, progress};
@@ -43,7 +44,7 @@ impl Arguments {
         let Model::Classical(start) = models::load(&self.from)? else {
             bail!("{}: --from needs classical weights, and this is a network", self.from.display());
         };
-        let data = models::load_data(&self.data)?;
+        let data = models::load_data(&self.data, Dataset::USUAL_LAMBDA)?;
         let bar = progress::bar("Tuning", "epochs", self.epochs.into());
         let on_epoch = &mut |epoch| {
             bar.inc(1);

@@ -10,7 +10,7 @@ use gerenuk_eval::{
 use crate::{
     Record, calibrate,
     play::{Player, play, random_for},
-    sample::Sample,
+    sample::{LAMBDA, Sample},
 };
 
 /// What 1.0 is among bullet's usual output weights.
@@ -78,7 +78,7 @@ fn pawn_value(model: &Model) -> u16 {
     for game in 0..CALIBRATION_GAMES {
         let mut random = random_for(&[game]);
         let start = players[0].level_opening(&mut random);
-        samples.extend(Sample::all_of(&play(&mut players, start, &mut random)));
+        samples.extend(Sample::all_of(&play(&mut players, start, &mut random), LAMBDA));
     }
     calibrate::pawn_value(&|position| model.evaluate(position), &samples)
 }

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use gerenuk_files::{FileError, InFile};
 use rayon::prelude::*;
 
-use crate::{Shard, sample::Sample};
+use crate::{
+    Shard,
+    sample::{LAMBDA, Sample},
+};
 
 /// One game in this many is held out whole, since the positions of a game resemble each other.
 const VALIDATION_ODDS: usize = 128;
@@ -46,23 +49,44 @@ fn collect_shards(folder: &Path, shards: &mut Vec<PathBuf>) -> Result<(), FileEr
 }
 
 /// Positions with their targets.
-#[derive(Default)]
 pub struct Dataset {
     #[doc(hidden)]
     pub training: Vec<Sample>,
     #[doc(hidden)]
     pub validation: Vec<Sample>,
+    #[doc(hidden)]
+    pub lambda: f32,
     /// The shards that were read only up to a fault.
     pub damage: Vec<FileError>,
 }
 
+impl Default for Dataset {
+    fn default() -> Self {
+        Self { training: Vec::new(), validation: Vec::new(), lambda: LAMBDA, damage: Vec::new() }
+    }
+}
+
 impl Dataset {
+    /// The λ of [`Dataset::load`].
+    pub const USUAL_LAMBDA: f32 = LAMBDA;
+
     /// Reads the shards. `on_shard` is called after each.
     pub fn load(shards: &[PathBuf], on_shard: &(dyn Fn() + Sync)) -> Result<Self, FileError> {
-        let mut all = Self::default();
+        Self::load_with_lambda(shards, LAMBDA, on_shard)
+    }
+
+    /// The same, with targets that count a later change of the score `lambda` times as much with
+    /// each ply that it lies ahead. From 0 to 1, more sees further and is noisier.
+    pub fn load_with_lambda(
+        shards: &[PathBuf],
+        lambda: f32,
+        on_shard: &(dyn Fn() + Sync),
+    ) -> Result<Self, FileError> {
+        let mut all = Self { lambda, ..Self::default() };
         // A few at a time, so that the samples are never in memory twice.
         for group in shards.chunks(2 * rayon::current_num_threads()) {
-            let parts = group.par_iter().map(|path| Self::of_shard(path).inspect(|_| on_shard()));
+            let parts =
+                group.par_iter().map(|path| Self::of_shard(path, lambda).inspect(|_| on_shard()));
             for mut part in parts.collect::<Result<Vec<_>, _>>()? {
                 all.training.append(&mut part.training);
                 all.validation.append(&mut part.validation);
@@ -77,13 +101,13 @@ impl Dataset {
         Ok(all)
     }
 
-    fn of_shard(path: &Path) -> Result<Self, FileError> {
+    fn of_shard(path: &Path, lambda: f32) -> Result<Self, FileError> {
         let shard = Shard::read(path)?;
         let mut part = Self { damage: shard.damage.into_iter().collect(), ..Self::default() };
         for (index, record) in shard.records.iter().enumerate() {
             let is_held_out = index % VALIDATION_ODDS == 1;
             let set = if is_held_out { &mut part.validation } else { &mut part.training };
-            set.extend(Sample::all_of(record));
+            set.extend(Sample::all_of(record, lambda));
         }
         Ok(part)
     }

@@ -5,7 +5,7 @@ use gerenuk_eval::Score;
 
 use crate::Record;
 
-/// What a change of the score counts for, with each ply that it lies ahead: TD(λ).
+/// What a change of the score usually counts for, with each ply that it lies ahead: TD(λ).
 pub const LAMBDA: f32 = 0.85;
 /// A greater change in one ply, in points, is a blunder and says little of the positions before it.
 /// This much is allowed in any game, and [`LEVEL_CHANGE`] more in a level one.
@@ -48,14 +48,14 @@ impl Sample {
 
     /// The calm positions of a game. Cheap searches play too badly for a game's result to say much,
     /// so the target is a position's own score, plus the way that the next few scores drift.
-    pub fn all_of(record: &Record) -> impl Iterator<Item = Self> {
+    pub fn all_of(record: &Record, lambda: f32) -> impl Iterator<Item = Self> {
         let last_mover = !record.game.position().turn();
         let mut next = f32::from(record.outcome.half_points(last_mover)) / 2.0;
         let (mut targets, mut drift) = (vec![0.0; record.scores.len()], 0.0);
         for (target, score) in targets.iter_mut().zip(&record.scores).rev() {
             let own = score.expected_points();
             let most = LEAST_CHANGE + LEVEL_CHANGE * 4.0 * own * (1.0 - own);
-            drift = (next - own).clamp(-most, most) - LAMBDA * drift;
+            drift = (next - own).clamp(-most, most) - lambda * drift;
             *target = (own + drift).clamp(0.0, 1.0);
             next = 1.0 - own;
         }
@@ -119,12 +119,12 @@ mod tests {
         }
         let record =
             Record { game, scores: vec![Score::DRAW; 6], outcome: Outcome::Win(Color::White) };
-        let samples: Vec<_> = Sample::all_of(&record).collect();
+        let samples: Vec<_> = Sample::all_of(&record, 0.6).collect();
         let expected = [(5, 1.0), (4, -1.0), (2, -1.0), (1, 1.0)];
         assert_eq!(samples.len(), expected.len());
         for (sample, (plies_before_last, sign)) in samples.iter().zip(expected) {
             let target =
-                0.5 + sign * (LEAST_CHANGE + LEVEL_CHANGE) * LAMBDA.powi(plies_before_last);
+                0.5 + sign * (LEAST_CHANGE + LEVEL_CHANGE) * 0.6f32.powi(plies_before_last);
             assert!((sample.target - target).abs() < 1e-6);
         }
         assert!(samples[0].men().eq(Position::default().men()));

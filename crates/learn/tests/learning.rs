@@ -110,6 +110,22 @@ fn training_lowers_the_loss_and_resumes_exactly() {
 }
 
 #[test]
+fn another_lambda_gives_other_targets_and_refuses_the_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    batch(4).run(folder.path(), &drop).unwrap();
+    let shards = find_shards(&[folder.path().into()]).unwrap();
+    let usual = Dataset::load(&shards, &|| ()).unwrap();
+    let recipe = Recipe { shape: Shape::plain(64), epochs: 1, rate: 0.02, seed: 1 };
+    let checkpoint = Trainer::new(recipe.clone(), &usual, None).unwrap().checkpoint();
+    for (lambda, is_usual) in [(0.85, true), (0.6, false), (0.0, false)] {
+        let data = Dataset::load_with_lambda(&shards, lambda, &|| ()).unwrap();
+        assert_eq!(data.training == usual.training, is_usual);
+        let mut trainer = Trainer::new(recipe.clone(), &data, None).unwrap();
+        assert_eq!(trainer.resume(&checkpoint).is_ok(), is_usual);
+    }
+}
+
+#[test]
 fn a_shard_that_is_filled_after_it_was_found_is_still_read() {
     let folder = tempfile::tempdir().unwrap();
     batch(4).run(folder.path(), &|_| ()).unwrap();

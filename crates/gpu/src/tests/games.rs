@@ -3,7 +3,10 @@
 use std::{collections::HashSet, fs};
 
 use gerenuk_eval::Score;
-use gerenuk_learn::{Shard, internals::Sample};
+use gerenuk_learn::{
+    Shard,
+    internals::{LAMBDA, Sample},
+};
 
 use super::*;
 use crate::{
@@ -66,7 +69,8 @@ fn games_follow_the_rules_and_their_samples_equal_those_of_the_processor() {
         samples
     };
     let found = sorted(samples.read(0..samples.made).unwrap());
-    let expected = sorted(records.iter().flat_map(Sample::all_of).collect());
+    let expected =
+        sorted(records.iter().flat_map(|record| Sample::all_of(record, LAMBDA)).collect());
     assert!(found.len() == expected.len() && found.len() > 500);
     for (found, expected) in found.into_iter().zip(expected) {
         assert_eq!(with_target(found, expected.target), expected);

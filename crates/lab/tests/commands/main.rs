@@ -141,6 +141,8 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("evolve --device cuda --out a", 2, "--minutes"),
         ("evolve --device cuda --minutes 0 --out a", 2, "more than 0"),
         ("train . --king-buckets 3 --out a", 2, "expected 0, 1, 2, 4, 8 or 16"),
+        ("train . --lambda 1.5 --out a", 2, "expected 0 to 1"),
+        ("train . --lambda NaN --out a", 2, "expected 0 to 1"),
         ("train . --width 100 --out a", 2, "a multiple of 64"),
     ] {
         let (found, output) = lab(folder.path(), arguments);

@@ -1,6 +1,7 @@
 //! All that a training run needs to carry on, in the file that `docs/formats.md` describes.
 
 use super::Trainer;
+use crate::sample::LAMBDA;
 
 const MAGIC: &[u8; 8] = b"GRNKCKPT";
 const VERSION: u16 = 1;
@@ -24,12 +25,13 @@ impl Trainer<'_> {
         let (recipe, shape) = (&self.recipe, &self.recipe.shape);
         let [width, buckets, positions] =
             [shape.width, shape.output_buckets, self.data.positions()];
+        let unusual_lambda = self.data.lambda.to_bits() ^ LAMBDA.to_bits();
         let run = [
             width as u64,
             shape.mirrored.into(),
             buckets as u64,
             recipe.epochs.into(),
-            recipe.rate.to_bits().into(),
+            u64::from(unusual_lambda) << 32 | u64::from(recipe.rate.to_bits()),
             recipe.seed,
             positions as u64,
         ];
