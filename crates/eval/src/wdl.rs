@@ -14,7 +14,7 @@ pub struct WdlModel {
 
 impl WdlModel {
     /// Fitted to the built-in network's games by `gerenuk-lab fit-wdl`.
-    pub const FITTED: Self = Self { midpoint: [177.0, 71.0], spread: [37.0, 74.0] };
+    pub const FITTED: Self = Self { midpoint: [153.0, 87.0], spread: [26.0, 77.0] };
 
     /// The share of the starting material that is on the board, at most 1.
     pub fn material(position: &Position) -> f64 {
