@@ -298,9 +298,10 @@ fn uci_commands_may_be_arguments_as_openbench_gives_them() {
         here(arguments, "").output.lines().last().unwrap().split(' ').next().unwrap().to_owned()
     };
     assert_eq!(bench(&["bench 2", "quit"]), bench(&["bench", "2"]));
+    // Shallower trees are so alike that their counts can agree by chance.
     assert_ne!(
-        bench(&["setoption name Evaluator value classical", "bench 2", "quit"]),
-        bench(&["bench", "2"])
+        bench(&["setoption name Evaluator value classical", "bench 4", "quit"]),
+        bench(&["bench", "4"])
     );
 }
 
