@@ -5,14 +5,19 @@ use std::{
     time::Instant,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use gerenuk_eval::nnue::Parameters;
 use gerenuk_files::InFile;
 use gerenuk_gpu::{Device, Training};
 use gerenuk_learn::{Dataset, Recipe, Trainer};
 use serde::{Deserialize, Serialize};
 
-use crate::{device::DeviceChoice, models, progress, recipe::RecipeFlags, records};
+use crate::{
+    device::DeviceChoice,
+    models, progress,
+    recipe::{RecipeFlags, parse_lambda},
+    records,
+};
 
 /// Train a network on self-play games.
 ///
@@ -64,10 +69,6 @@ impl Arguments {
         let data = models::load_data(&self.data, self.lambda)?;
         train(recipe, &data, start.as_ref(), device.as_ref(), &self.out)
     }
-}
-
-fn parse_lambda(text: &str) -> Result<f32> {
-    Some(text.parse()?).filter(|lambda| (0.0..=1.0).contains(lambda)).context("expected 0 to 1")
 }
 
 /// Drops the last neurons, which were added last.

@@ -8,9 +8,14 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
+use gerenuk_learn::Dataset;
 
 pub use self::run::Run;
-use crate::{cluster::Dispatcher, device::DeviceChoice, recipe::RecipeFlags};
+use crate::{
+    cluster::Dispatcher,
+    device::DeviceChoice,
+    recipe::{RecipeFlags, parse_lambda},
+};
 
 const MAX_MINUTES: f64 = 1e6;
 
@@ -32,7 +37,7 @@ pub struct Arguments {
         long,
         value_parser = parse_minutes,
         required_if_eq_any = [("device", "cuda"), ("device", "emulated")],
-        conflicts_with_all = ["generations", "games", "window"]
+        conflicts_with_all = ["generations", "games", "window", "lambda"]
     )]
     minutes: Option<Duration>,
     /// On the processor: stop when the run has this many generations
@@ -44,6 +49,9 @@ pub struct Arguments {
     /// On the processor: train on the games of this many of the latest generations
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
     window: u16,
+    /// On the processor: how far ahead a target looks, as in train
+    #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_lambda)]
+    lambda: f32,
     /// A move's search starts no new pass after this many nodes [default: 100; on a GPU, 500]
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,

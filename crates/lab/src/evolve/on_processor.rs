@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use cpu_time::ProcessTime;
-use gerenuk_learn::{Dataset, SelfPlay};
+use gerenuk_learn::SelfPlay;
 
 use super::{
     Arguments,
@@ -75,6 +75,6 @@ fn train_candidate(flags: &Arguments, run: &Run) -> Result<()> {
     let folders = (oldest..=number).map(|generation| run.folder_of(generation));
     let has_games = |folder: &_| gerenuk_learn::find_shards(std::slice::from_ref(folder)).is_ok();
     let data: Vec<_> = folders.filter(has_games).collect();
-    let data = models::load_data(&data, Dataset::USUAL_LAMBDA)?;
+    let data = models::load_data(&data, flags.lambda)?;
     train::train(recipe, &data, start.as_ref(), None, &run.candidate(number))
 }

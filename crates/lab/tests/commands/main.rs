@@ -59,8 +59,8 @@ fn shards_do_not_depend_on_threads_and_what_is_learned_from_them_plays() {
 #[test]
 fn evolve_in_two_runs_equals_evolve_in_one() {
     let folder = tempfile::tempdir().unwrap();
+    let small = "--games 6 --nodes 20 --width 64 --epochs 1 --test-pairs 2 --test-nodes 20";
     let evolve = |generations: u32, out: &str| {
-        let small = "--games 6 --nodes 20 --width 64 --epochs 1 --test-pairs 2 --test-nodes 20";
         succeed(folder.path(), &format!("evolve --generations {generations} {small} --out {out}"))
     };
     evolve(2, "whole");
@@ -75,6 +75,11 @@ fn evolve_in_two_runs_equals_evolve_in_one() {
             ["whole", "parts"].map(|run| fs::read(folder.path().join(run).join(name)).unwrap());
         assert!(whole == parts, "{name}");
     }
+    succeed(folder.path(), &format!("evolve --generations 1 {small} --lambda 0.3 --out nearer"));
+    let [usual, nearer] = ["whole", "nearer"].map(|run| {
+        fs::read(folder.path().join(run).join("generation-001/candidate.nnue")).unwrap()
+    });
+    assert!(usual != nearer);
     succeed(folder.path(), "report parts --out report.html");
     let page = fs::read_to_string(folder.path().join("report.html")).unwrap();
     assert!(
@@ -138,6 +143,7 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("train . --from nnue --king-buckets 0 --out a", 1, "gain or lose its mirroring"),
         ("selfplay --device emulated --evaluator classical --out a", 1, "a GPU cannot use"),
         ("evolve --minutes 1 --out a", 1, "--minutes goes with --device cuda"),
+        ("evolve --device cuda --minutes 1 --lambda 0.6 --out a", 2, "cannot be used with"),
         ("evolve --device cuda --out a", 2, "--minutes"),
         ("evolve --device cuda --minutes 0 --out a", 2, "more than 0"),
         ("train . --king-buckets 3 --out a", 2, "expected 0, 1, 2, 4, 8 or 16"),

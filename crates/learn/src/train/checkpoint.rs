@@ -1,10 +1,11 @@
 //! All that a training run needs to carry on, in the file that `docs/formats.md` describes.
 
 use super::Trainer;
-use crate::sample::LAMBDA;
 
 const MAGIC: &[u8; 8] = b"GRNKCKPT";
 const VERSION: u16 = 1;
+/// A λ is stored as the bits in which it differs from this one.
+const BLANK_LAMBDA: f32 = 0.85;
 
 impl Trainer<'_> {
     /// No checkpoint is larger.
@@ -25,7 +26,7 @@ impl Trainer<'_> {
         let (recipe, shape) = (&self.recipe, &self.recipe.shape);
         let [width, buckets, positions] =
             [shape.width, shape.output_buckets, self.data.positions()];
-        let unusual_lambda = self.data.lambda.to_bits() ^ LAMBDA.to_bits();
+        let unusual_lambda = self.data.lambda.to_bits() ^ BLANK_LAMBDA.to_bits();
         let run = [
             width as u64,
             shape.mirrored.into(),
