@@ -4,10 +4,12 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use gerenuk_chess::{Color, Game, Piece, Position, Role, Square};
+use gerenuk_coach::{Book, StandardBook};
 
 const RANDOM_PLIES: RangeInclusive<u32> = 5..=9;
-/// One opening in this many is from Chess960.
-const CHESS960_ODDS: u32 = 8;
+/// A main line is followed this far, or to its end.
+const BOOK_PLIES: RangeInclusive<u32> = 4..=16;
+const RANDOM_PLIES_AFTER_BOOK: RangeInclusive<u32> = 2..=4;
 /// One game in this many starts from an ending, and as many with lopsided material.
 const UNUSUAL_ODDS: u32 = 12;
 const ENDING_PAWNS: RangeInclusive<usize> = 1..=6;
@@ -17,13 +19,16 @@ const OFFICERS: [Role; 7] =
 /// In a lopsided start, each man but the kings is missing one time in this many.
 const MISSING_ODDS: u32 = 7;
 
-/// A few random moves from the start of a game.
+/// A few random moves, mostly after a main line: random moves alone seldom build the pawn
+/// structures of real games.
 pub fn opening(random: &mut Rng) -> Position {
     playable(random, |random| {
-        let is_chess960 = random.u32(..CHESS960_ODDS) == 0;
-        let start =
-            if is_chess960 { Position::chess960(random.u16(..960)) } else { Position::default() };
-        Some(after_random_moves(start, random))
+        let (start, plies) = match random.u32(..8) {
+            0 => (Position::chess960(random.u16(..960)), RANDOM_PLIES),
+            1 => (Position::default(), RANDOM_PLIES),
+            _ => (main_line(random), RANDOM_PLIES_AFTER_BOOK),
+        };
+        Some(after_random_moves(start, plies, random))
     })
 }
 
@@ -45,8 +50,17 @@ fn playable(random: &mut Rng, attempt: fn(&mut Rng) -> Option<Position>) -> Posi
     }
 }
 
-fn after_random_moves(start: Position, random: &mut Rng) -> Position {
-    (0..random.u32(RANDOM_PLIES)).fold(start, |position, _| {
+fn main_line(random: &mut Rng) -> Position {
+    (0..random.u32(BOOK_PLIES)).fold(Position::default(), |position, _| {
+        match StandardBook.pick(&position, random.u64(..)) {
+            Some(mv) => position.after(mv),
+            None => position,
+        }
+    })
+}
+
+fn after_random_moves(start: Position, plies: RangeInclusive<u32>, random: &mut Rng) -> Position {
+    (0..random.u32(plies)).fold(start, |position, _| {
         match random.choice(position.legal_moves().as_slice()) {
             Some(&mv) => position.after(mv),
             None => position,
@@ -76,5 +90,25 @@ fn lopsided(random: &mut Rng) -> Option<Position> {
     let men = full
         .men()
         .filter(|(piece, _)| piece.role() == Role::King || random.u32(..MISSING_ODDS) != 0);
-    Some(after_random_moves(Position::from_men(men, Color::White).ok()?, random))
+    Some(after_random_moves(Position::from_men(men, Color::White).ok()?, RANDOM_PLIES, random))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn openings_seldom_repeat_and_some_have_castled() {
+        let random = &mut Rng::with_seed(1);
+        let openings: Vec<_> = (0..2000).map(|_| opening(random)).collect();
+        let keys: HashSet<_> = openings.iter().map(Position::key).collect();
+        assert!(keys.len() > 1980, "{}", keys.len());
+        let has_castled = |position: &&Position| {
+            position.king(Color::White) == Square::new(6, 0)
+                && position.pieces(Color::White, Role::Rook).contains(Square::new(5, 0))
+        };
+        assert!(openings.iter().filter(has_castled).count() > 200);
+    }
 }
