@@ -43,7 +43,7 @@ fn with_target(mut sample: Sample, target: f32) -> Sample {
 fn games_follow_the_rules_and_their_samples_equal_those_of_the_processor() {
     let (device, random) = (device(), &mut fastrand::Rng::with_seed(1));
     let mut samples = Samples::empty(&device, 32 << 20).unwrap();
-    let mut fixtures: Vec<_> = (0..12).map(|_| Fixture::of_self_play((), random)).collect();
+    let mut fixtures: Vec<_> = (0..20).map(|_| Fixture::of_self_play((), random)).collect();
     fixtures.extend(
         [
             "8/8/8/8/8/2k5/8/K5RR w - - 0 1",
@@ -71,7 +71,8 @@ fn games_follow_the_rules_and_their_samples_equal_those_of_the_processor() {
     let found = sorted(samples.read(0..samples.made).unwrap());
     let expected =
         sorted(records.iter().flat_map(|record| Sample::all_of(record, LAMBDA)).collect());
-    assert!(found.len() == expected.len() && found.len() > 500);
+    assert_eq!(found.len(), expected.len());
+    assert!(found.len() > 500, "{}", found.len());
     for (found, expected) in found.into_iter().zip(expected) {
         assert_eq!(with_target(found, expected.target), expected);
         assert!((found.target - expected.target).abs() < 1e-5);
