@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
-use gerenuk_chess::{Color, Game, Piece, Position, Role, Square};
+use gerenuk_chess::{Color, Game, Move, Piece, Position, Role, Square};
 use gerenuk_coach::{Book, StandardBook};
 
 const RANDOM_PLIES: RangeInclusive<u32> = 5..=9;
@@ -51,20 +51,25 @@ fn playable(random: &mut Rng, attempt: fn(&mut Rng) -> Option<Position>) -> Posi
 }
 
 fn main_line(random: &mut Rng) -> Position {
-    (0..random.u32(BOOK_PLIES)).fold(Position::default(), |position, _| {
-        match StandardBook.pick(&position, random.u64(..)) {
-            Some(mv) => position.after(mv),
-            None => position,
-        }
+    after_moves(Position::default(), random.u32(BOOK_PLIES), |position| {
+        StandardBook.pick(position, random.u64(..))
     })
 }
 
 fn after_random_moves(start: Position, plies: RangeInclusive<u32>, random: &mut Rng) -> Position {
-    (0..random.u32(plies)).fold(start, |position, _| {
-        match random.choice(position.legal_moves().as_slice()) {
-            Some(&mv) => position.after(mv),
-            None => position,
-        }
+    after_moves(start, random.u32(plies), |position| {
+        random.choice(position.legal_moves().as_slice()).copied()
+    })
+}
+
+fn after_moves(
+    start: Position,
+    plies: u32,
+    mut choose: impl FnMut(&Position) -> Option<Move>,
+) -> Position {
+    (0..plies).fold(start, |position, _| match choose(&position) {
+        Some(mv) => position.after(mv),
+        None => position,
     })
 }
 
