@@ -18,14 +18,15 @@ use crate::{
 };
 
 fn play_all<Tag>(
+    network: &Parameters,
     fixtures: impl IntoIterator<Item = Fixture<Tag>>,
     nodes: u64,
     mut samples: Option<&mut Samples>,
     device: &Device,
 ) -> Vec<Report<Tag>> {
-    let (network, mut fixtures) = (Parameters::built_in(), fixtures.into_iter());
+    let mut fixtures = fixtures.into_iter();
     let kernel = GameKernel::new(device, layout::width_for([&network.shape])).unwrap();
-    let mut hall = Hall::new(&kernel, &[&network], u64::MAX).unwrap();
+    let mut hall = Hall::new(&kernel, &[network], u64::MAX).unwrap();
     let slice = || hall.play_slice(&mut fixtures, nodes, samples.as_deref_mut()).unwrap();
     std::iter::from_fn(slice).flatten().collect()
 }
@@ -55,7 +56,7 @@ fn games_follow_the_rules_and_their_samples_equal_those_of_the_processor() {
         ]
         .map(|fen| fixture((), fen)),
     );
-    let reports = play_all(fixtures, 20, Some(&mut samples), &device);
+    let reports = play_all(&Parameters::built_in(), fixtures, 20, Some(&mut samples), &device);
     let records: Vec<_> = reports.iter().map(|report| report.replay().unwrap()).collect();
     let endings: HashSet<_> =
         records.iter().map(|record| format!("{:?}", record.game.ending())).collect();
@@ -86,7 +87,8 @@ fn the_search_finds_short_mates() {
         fixture(3, "7k/8/8/8/8/8/R7/1R5K w - - 0 1"),
         fixture(3, "4r1k1/4r3/8/8/8/8/5PPP/3R2K1 b - - 0 1"),
     ];
-    for report in play_all(fixtures, 2000, None, &device()) {
+    // What is pruned depends on the network, and this one does not change.
+    for report in play_all(&material_network(), fixtures, 2000, None, &device()) {
         let record = report.replay().unwrap();
         let found = (record.scores[0], record.scores.len());
         assert!(found == (Score::mate_in(report.tag), report.tag), "{:?}: {found:?}", report.start);
@@ -120,8 +122,13 @@ fn self_play_writes_ordinary_shards_and_resumes_to_the_same_bytes() {
 
 #[test]
 fn a_game_that_breaks_the_rules_is_refused() {
-    let mut reports =
-        play_all([fixture((), "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")], 1, None, &device());
+    let mut reports = play_all(
+        &material_network(),
+        [fixture((), "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")],
+        1,
+        None,
+        &device(),
+    );
     let mut refusal = |fen: &str| {
         reports[0].start = fen.parse().unwrap();
         reports[0].replay().unwrap_err().to_string()
