@@ -31,6 +31,7 @@ pub use wdl::WdlModel;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
+        classical::facts::{FACTS, list_facts},
         endgame::{APPROACH_BONUS, DEAD_LEAD_DIVISOR, EDGE_BONUS, RIGHT_CORNER_BONUS},
         huge_pages::{HugeSlice, request_huge_pages},
     };

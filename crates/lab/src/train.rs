@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use clap::value_parser;
 use gerenuk_eval::nnue::Parameters;
 use gerenuk_files::InFile;
 use gerenuk_gpu::{Device, Training};
@@ -37,6 +38,10 @@ pub struct Arguments {
     /// less noisy, which suits few games
     #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_lambda)]
     lambda: f32,
+    /// First train a tutor for this many passes, and learn from its scores, which bear more
+    /// epochs and a higher rate than those of few games
+    #[arg(long, value_name = "N", requires = "from", value_parser = value_parser!(u32).range(1..))]
+    tutor_epochs: Option<u32>,
     /// Chooses the first weights and the order of the data
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -66,7 +71,13 @@ impl Arguments {
             eprintln!("warning: only {buckets} of the network's {old} king buckets are kept");
         }
         let device = self.device.open()?;
-        let data = models::load_data(&self.data, self.lambda)?;
+        let mut data = models::load_data(&self.data, self.lambda)?;
+        if let Some((epochs, start)) = self.tutor_epochs.zip(start.as_ref()) {
+            let positions = u64::from(epochs) * data.positions() as u64;
+            let bar = progress::bar("Training the tutor", "positions", positions);
+            data.tutor(start, epochs, &|positions| bar.inc(positions))?;
+            bar.finish_and_clear();
+        }
         train(recipe, &data, start.as_ref(), device.as_ref(), &self.out)
     }
 }

@@ -56,13 +56,21 @@ pub struct Dataset {
     pub validation: Vec<Sample>,
     #[doc(hidden)]
     pub lambda: f32,
+    #[doc(hidden)]
+    pub tutor_epochs: u32,
     /// The shards that were read only up to a fault.
     pub damage: Vec<FileError>,
 }
 
 impl Default for Dataset {
     fn default() -> Self {
-        Self { training: Vec::new(), validation: Vec::new(), lambda: LAMBDA, damage: Vec::new() }
+        Self {
+            training: Vec::new(),
+            validation: Vec::new(),
+            lambda: LAMBDA,
+            tutor_epochs: 0,
+            damage: Vec::new(),
+        }
     }
 }
 

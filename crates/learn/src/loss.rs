@@ -3,6 +3,12 @@
 /// A network's error beyond this is mostly a tactic that it cannot see, or a later blunder.
 pub const OUTLIER_ERROR: f32 = 0.08;
 
+/// The points that an output expects.
+#[inline(always)]
+pub fn points(output: f32) -> f32 {
+    1.0 / (1.0 + (-output.clamp(-20.0, 20.0)).exp())
+}
+
 /// The squared error.
 #[inline(always)]
 pub fn squared(output: f32, target: f32) -> (f32, f32) {
@@ -17,7 +23,7 @@ pub fn robust(output: f32, target: f32) -> (f32, f32) {
 
 #[inline(always)]
 fn huber(output: f32, target: f32, knee: f32) -> (f32, f32) {
-    let prediction = 1.0 / (1.0 + (-output.clamp(-20.0, 20.0)).exp());
+    let prediction = points(output);
     let error = prediction - target;
     let pull = error.clamp(-knee, knee);
     (pull * (2.0 * error - pull), 2.0 * pull * prediction * (1.0 - prediction))

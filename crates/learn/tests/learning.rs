@@ -126,6 +126,33 @@ fn another_lambda_gives_other_targets_and_refuses_the_checkpoint() {
 }
 
 #[test]
+fn a_tutor_learns_what_its_start_cannot_see_and_marks_the_checkpoint() {
+    let mut data = data(40);
+    let shape = Shape::mirrored(64, 2).unwrap();
+    let recipe = Recipe { shape, epochs: 1, rate: 0.001, seed: 1 };
+    // Which men stand where says little of this to a network that has hardly been trained.
+    for sample in &mut data.training {
+        let position = sample.position();
+        sample.target = if position.legal_moves().len() > 25 { 0.9 } else { 0.1 };
+    }
+    let (targets, held_out) = (data.training.clone(), data.validation.clone());
+    let error = |targets_now: &[f32]| {
+        let errors = targets.iter().zip(targets_now).map(|(old, new)| (old.target - new).abs());
+        errors.sum::<f32>() / targets.len() as f32
+    };
+    let trainer = Trainer::new(recipe.clone(), &data, None).unwrap();
+    let (start, checkpoint) = (trainer.network(), trainer.checkpoint());
+    let [untrained, trained] = [0, 60].map(|epochs| {
+        data.training.clone_from(&targets);
+        data.tutor(&start, epochs, &drop).unwrap();
+        error(&data.training.iter().map(|sample| sample.target).collect::<Vec<_>>())
+    });
+    assert!(0.0 < trained && trained < 0.8 * untrained, "{trained}, {untrained}");
+    assert!(data.validation == held_out);
+    assert!(Trainer::new(recipe, &data, None).unwrap().resume(&checkpoint).is_err());
+}
+
+#[test]
 fn a_shard_that_is_filled_after_it_was_found_is_still_read() {
     let folder = tempfile::tempdir().unwrap();
     batch(4).run(folder.path(), &|_| ()).unwrap();

@@ -2,6 +2,7 @@
 //! middlegame to endgame as the pieces come off.
 
 mod contest;
+pub(crate) mod facts;
 mod inspect;
 mod pawns;
 mod pieces;

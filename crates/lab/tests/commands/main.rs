@@ -95,7 +95,7 @@ fn the_processor_and_a_device_use_each_others_games_and_networks() {
     let run = |arguments| succeed(folder.path(), arguments);
     run("selfplay --device emulated --shards 1 --games 3 --nodes 1 --out games");
     assert!(
-        run("train games --from nnue --width 192 --king-buckets 2 --epochs 1 --out a.nnue")
+        run("train games --from nnue --width 192 --king-buckets 2 --tutor-epochs 1 --epochs 1 --out a.nnue")
             .contains("warning: only 2 of the network's")
     );
     let (status, output) = lab(folder.path(), "train games --from a.nnue --width 64 --out b.nnue");
@@ -149,6 +149,7 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("train . --king-buckets 3 --out a", 2, "expected 0, 1, 2, 4, 8 or 16"),
         ("train . --lambda 1.5 --out a", 2, "expected 0 to 1"),
         ("train . --lambda NaN --out a", 2, "expected 0 to 1"),
+        ("train . --tutor-epochs 1 --out a", 2, "--from"),
         ("train . --width 100 --out a", 2, "a multiple of 64"),
     ] {
         let (found, output) = lab(folder.path(), arguments);

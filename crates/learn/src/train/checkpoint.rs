@@ -31,7 +31,7 @@ impl Trainer<'_> {
             width as u64,
             shape.mirrored.into(),
             buckets as u64,
-            recipe.epochs.into(),
+            u64::from(self.data.tutor_epochs) << 32 | u64::from(recipe.epochs),
             u64::from(unusual_lambda) << 32 | u64::from(recipe.rate.to_bits()),
             recipe.seed,
             positions as u64,

@@ -5,14 +5,11 @@
 //! passes only gather 16-bit rows: the weights of a view's inputs, or the slopes of an input's views.
 
 use bytemuck::Zeroable;
-use gerenuk_eval::{
-    nnue::{ONE, Shape},
-    simd::Cpu,
-};
+use gerenuk_eval::{nnue::ONE, simd::Cpu};
 
 use super::{
     incidence::{self, Incidence},
-    layers::{self, TILE},
+    layers::TILE,
     rounded::{Integers, Reals, Rounded, nearest},
 };
 use crate::{loss, sample::Sample};
@@ -31,7 +28,7 @@ const PARTS: usize = 8;
 /// The slope of the loss in each of a network's numbers.
 #[derive(Clone)]
 pub struct Gradient {
-    /// In the order of [`Layers`](layers::Layers), padded to a whole tile.
+    /// In the order of [`Layers`](super::layers::Layers), padded to a whole tile.
     slopes: Vec<Reals>,
     /// Summed over the samples.
     pub loss: f64,
@@ -49,16 +46,23 @@ struct Pass {
     slope: f32,
 }
 
+impl Pass {
+    #[inline(always)]
+    fn output(&self, network: &Rounded) -> f32 {
+        network.output_biases[self.bucket] + self.parts.iter().sum::<f32>() / f32::from(ONE).powi(2)
+    }
+}
+
 impl Gradient {
-    pub fn new(shape: &Shape) -> Self {
-        let sizes = layers::sizes(shape);
-        let tiles = (sizes.inputs + sizes.outputs + sizes.output_biases).div_ceil(TILE);
+    pub fn new(network: &Rounded) -> Self {
+        // The last is for the output biases.
+        let tiles = network.rows() * network.tiles() + network.outputs.len() + 1;
         Self {
             slopes: bytemuck::zeroed_vec(tiles),
             loss: 0.0,
             incidence: Incidence::default(),
             passes: Vec::new(),
-            activations: vec![bytemuck::zeroed_vec(2 * GROUP); shape.width / TILE],
+            activations: vec![bytemuck::zeroed_vec(2 * GROUP); network.tiles()],
         }
     }
 
@@ -88,15 +92,7 @@ impl Gradient {
         self.loss = 0.0;
         samples.sort_by_cached_key(|sample| incidence::likeness(&network.shape, sample));
         for group in samples.chunks(GROUP) {
-            self.incidence.fill(&network.shape, group);
-            self.passes.clear();
-            self.passes.extend(group.iter().map(|sample| Pass {
-                bucket: network.shape.output_bucket(sample.men_count()),
-                ..Pass::default()
-            }));
-            for tile in 0..network.tiles() {
-                self.forward(network, tile);
-            }
+            self.forward(network, group);
             let steepest = self.compare(network, group, scale);
             for tile in (0..network.tiles()).rev() {
                 let units = slope_units(network, tile, steepest);
@@ -106,8 +102,37 @@ impl Gradient {
         }
     }
 
+    /// The forward pass alone. `on_sample` hears of the points that the network expects.
     #[inline(always)]
-    fn forward(&mut self, network: &Rounded, tile: usize) {
+    pub fn predict(
+        &mut self,
+        network: &Rounded,
+        samples: &mut [Sample],
+        on_sample: impl Fn(&mut Sample, f32),
+    ) {
+        for group in samples.chunks_mut(GROUP) {
+            self.forward(network, group);
+            for (pass, sample) in self.passes.iter().zip(group) {
+                on_sample(sample, loss::points(pass.output(network)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn forward(&mut self, network: &Rounded, group: &[Sample]) {
+        self.incidence.fill(&network.shape, network.sight, group);
+        self.passes.clear();
+        self.passes.extend(group.iter().map(|sample| Pass {
+            bucket: network.shape.output_bucket(sample.men_count()),
+            ..Pass::default()
+        }));
+        for tile in 0..network.tiles() {
+            self.forward_through(network, tile);
+        }
+    }
+
+    #[inline(always)]
+    fn forward_through(&mut self, network: &Rounded, tile: usize) {
         let (rows, tiles) = (network.tile(tile), network.tiles());
         for (view, activations) in self.activations[tile].iter_mut().enumerate() {
             let Some(pass) = self.passes.get_mut(view / 2) else { break };
@@ -133,9 +158,7 @@ impl Gradient {
         let by_bias = &mut self.slopes.last_mut().expect("the output biases have a tile").0;
         let mut steepest = 0.0f32;
         for (pass, sample) in self.passes.iter_mut().zip(samples) {
-            let output = pass.parts.iter().sum::<f32>() / f32::from(ONE).powi(2);
-            let (loss, slope) =
-                loss::robust(network.output_biases[pass.bucket] + output, sample.target);
+            let (loss, slope) = loss::robust(pass.output(network), sample.target);
             self.loss += f64::from(loss);
             pass.slope = slope * scale;
             by_bias[pass.bucket] += pass.slope;
@@ -236,10 +259,16 @@ fn folded(mut terms: [f32; TILE]) -> [f32; PARTS] {
 
 #[cfg(test)]
 mod tests {
-    use gerenuk_eval::{Score, nnue::Network};
+    use gerenuk_eval::{
+        Score,
+        nnue::{Network, Shape},
+    };
 
     use super::{
-        super::{layers::Layers, processor::gradient_of},
+        super::{
+            layers::{self, Layers},
+            processor::gradient_of,
+        },
         *,
     };
 

@@ -1,9 +1,27 @@
 //! Which rows of the first layer some samples switch on, listed both ways.
 
 use gerenuk_chess::Color;
-use gerenuk_eval::nnue::Shape;
+use gerenuk_eval::{
+    internals::{FACTS, list_facts},
+    nnue::Shape,
+};
 
 use crate::sample::Sample;
+
+/// What a network has as inputs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sight {
+    Men,
+    /// The rows of a view's own facts, and then of the other side's, follow that of the biases.
+    MenAndFacts,
+}
+
+impl Sight {
+    #[inline(always)]
+    pub fn fact_rows(self) -> usize {
+        if self == Self::MenAndFacts { 2 * FACTS } else { 0 }
+    }
+}
 
 /// Lists of small numbers, end to end.
 #[derive(Clone, Default)]
@@ -54,26 +72,40 @@ pub struct Incidence {
 
 impl Incidence {
     #[inline(always)]
-    pub fn fill(&mut self, shape: &Shape, samples: &[Sample]) {
+    pub fn fill(&mut self, shape: &Shape, sight: Sight, samples: &[Sample]) {
         let (Lists { items, bounds }, biases) = (&mut self.rows_of_view, shape.inputs());
         items.clear();
         bounds.clear();
         bounds.push(0);
+        let mut facts = Vec::new();
         for sample in samples {
-            let (start, rows) = (items.len(), sample.men_count() as usize + 1);
+            if sight == Sight::MenAndFacts {
+                facts.clear();
+                list_facts(&sample.position(), |side, fact| {
+                    facts.push((side == sample.turn, fact))
+                });
+            }
+            let (start, rows) = (items.len(), sample.men_count() as usize + 1 + facts.len());
             items.resize(start + 2 * rows, biases as u16);
             bounds.extend([start + rows, start + 2 * rows]);
             let (ours, theirs) = items[start..].split_at_mut(rows);
             let our_view = shape.view(sample.turn, sample.kings[sample.turn.index()]);
             let their_view = shape.view(!sample.turn, sample.kings[(!sample.turn).index()]);
-            for ((piece, square), (ours, theirs)) in sample.men().zip(ours.iter_mut().zip(theirs)) {
+            for ((piece, square), (ours, theirs)) in
+                sample.men().zip(ours.iter_mut().zip(&mut *theirs))
+            {
                 *ours = our_view.input(piece, square) as u16;
                 *theirs = their_view.input(piece, square) as u16;
             }
+            for (place, &(is_ours, fact)) in (rows - facts.len()..).zip(&facts) {
+                let row = |is_own: bool| (biases + 1 + usize::from(!is_own) * FACTS + fact) as u16;
+                (ours[place], theirs[place]) = (row(is_ours), row(!is_ours));
+            }
         }
-        self.views_of_row.invert(&self.rows_of_view, biases + 1);
+        let rows = biases + 1 + sight.fact_rows();
+        self.views_of_row.invert(&self.rows_of_view, rows);
         self.used_rows.clear();
-        self.used_rows.extend((0..=biases).filter(|&row| !self.views_of_row.get(row).is_empty()));
+        self.used_rows.extend((0..rows).filter(|&row| !self.views_of_row.get(row).is_empty()));
     }
 }
 

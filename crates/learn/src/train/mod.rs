@@ -8,12 +8,14 @@ mod layers;
 pub mod processor;
 mod rounded;
 pub mod sharing;
+mod tutor;
 
 use std::convert::Infallible;
 
 use gerenuk_eval::nnue::{Network, NetworkError, Parameters, Shape};
 
 use crate::{Dataset, adam::Adam, calibrate, play::random_for, sample::Sample};
+use incidence::Sight;
 use layers::{Layers, TILE};
 
 pub const WEIGHT_DECAY: f32 = 0.03;
@@ -85,7 +87,14 @@ impl<'a> Trainer<'a> {
     pub fn run_epoch(&mut self, on_batch: &dyn Fn(u64)) -> Option<Epoch> {
         let data = self.data;
         let Ok(epoch) = self.run_epoch_with(|adam, recipe, epochs_done| {
-            Ok::<_, Infallible>(processor::run_epoch(adam, recipe, epochs_done, data, on_batch))
+            Ok::<_, Infallible>(processor::run_epoch(
+                adam,
+                recipe,
+                Sight::Men,
+                epochs_done,
+                data,
+                on_batch,
+            ))
         });
         epoch
     }

@@ -4,8 +4,8 @@ use gerenuk_eval::{dispatch, nnue::Shape, simd::Simd};
 use rayon::prelude::*;
 
 use super::{
-    Losses, MAX_WEIGHT, Recipe, WEIGHT_DECAY, gradient::Gradient, rounded::Rounded,
-    sharing::share_slopes,
+    Losses, MAX_WEIGHT, Recipe, WEIGHT_DECAY, gradient::Gradient, incidence::Sight,
+    rounded::Rounded, sharing::share_slopes,
 };
 use crate::{
     Dataset,
@@ -22,6 +22,7 @@ const NUMBERS_PER_SAMPLE: usize = 128;
 pub fn run_epoch(
     adam: &mut Adam,
     recipe: &Recipe,
+    sight: Sight,
     epochs_done: u32,
     data: &Dataset,
     on_batch: &dyn Fn(u64),
@@ -33,8 +34,8 @@ pub fn run_epoch(
     let batches = samples.len().div_ceil(batch_size) as u64;
     let (first_step, steps) =
         (u64::from(epochs_done) * batches, u64::from(recipe.epochs) * batches);
-    let mut rounded = Rounded::new(shape);
-    let mut gradients = vec![Gradient::new(shape); rayon::current_num_threads()];
+    let mut rounded = Rounded::new(shape, sight);
+    let mut gradients = vec![Gradient::new(&rounded); rayon::current_num_threads()];
     let (simd, mut loss) = (Simd::best(), 0.0);
 
     for (step, start) in (first_step..).zip((0..samples.len()).step_by(batch_size)) {
@@ -66,16 +67,20 @@ pub fn run_epoch(
 
     Losses {
         training: loss / samples.len() as f64,
-        validation: gradient_of(shape, &adam.values, &data.validation).0,
+        validation: gradient_with(&mut rounded, &adam.values, &data.validation).0,
     }
 }
 
 /// The mean loss of some samples, and its slope in each number.
 pub fn gradient_of(shape: &Shape, values: &[f32], samples: &[Sample]) -> (f64, Vec<f32>) {
-    let (mut rounded, mut gradient) = (Rounded::new(shape), Gradient::new(shape));
+    gradient_with(&mut Rounded::new(shape, Sight::Men), values, samples)
+}
+
+fn gradient_with(rounded: &mut Rounded, values: &[f32], samples: &[Sample]) -> (f64, Vec<f32>) {
+    let mut gradient = Gradient::new(rounded);
     rounded.copy_from(values);
     let scale = 1.0 / samples.len() as f32;
-    dispatch!(Simd::best(), |cpu| gradient.compute(cpu, &rounded, &mut samples.to_vec(), scale));
+    dispatch!(Simd::best(), |cpu| gradient.compute(cpu, rounded, &mut samples.to_vec(), scale));
     (gradient.loss / samples.len() as f64, gradient.slopes()[..values.len()].to_vec())
 }
 

@@ -3,7 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use gerenuk_eval::nnue::{ONE, Shape};
 
-use super::layers::{self, Layers, TILE};
+use super::{
+    incidence::Sight,
+    layers::{self, TILE},
+};
 
 /// Aligned, since a vector that straddles two cache lines costs double.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,6 +42,7 @@ pub fn nearest(value: f32) -> i16 {
 /// forward pass reads, and lets training make up for the rounding.
 pub struct Rounded {
     pub shape: Shape,
+    pub sight: Sight,
     /// Tile by tile, so that the one in use stays in the cache.
     inputs: Vec<Integers>,
     pub outputs: Vec<Reals>,
@@ -46,11 +50,12 @@ pub struct Rounded {
 }
 
 impl Rounded {
-    pub fn new(shape: &Shape) -> Self {
+    pub fn new(shape: &Shape, sight: Sight) -> Self {
         let sizes = layers::sizes(shape);
         Self {
             shape: shape.clone(),
-            inputs: bytemuck::zeroed_vec(sizes.inputs / TILE),
+            sight,
+            inputs: bytemuck::zeroed_vec((sizes.inputs + sight.fact_rows() * shape.width) / TILE),
             outputs: bytemuck::zeroed_vec(sizes.outputs / TILE),
             output_biases: vec![0.0; sizes.output_biases],
         }
@@ -61,7 +66,7 @@ impl Rounded {
         self.shape.width / TILE
     }
 
-    /// One for each input, and the biases.
+    /// One for each input, the biases and any facts.
     #[inline(always)]
     pub fn rows(&self) -> usize {
         self.inputs.len() / self.tiles()
@@ -75,15 +80,17 @@ impl Rounded {
 
     #[inline(always)]
     pub fn copy_from(&mut self, values: &[f32]) {
-        let (layers, rows) = (Layers::of(&self.shape, values), self.rows());
-        for (row, weights) in layers.inputs.chunks(self.shape.width).enumerate() {
+        let (inputs, rest) = values.split_at(self.inputs.len() * TILE);
+        let (outputs, rest) = rest.split_at(self.outputs.len() * TILE);
+        let (output_biases, rows) = (&rest[..self.output_biases.len()], self.rows());
+        for (row, weights) in inputs.chunks(self.shape.width).enumerate() {
             for (tile, weights) in weights.as_chunks::<TILE>().0.iter().enumerate() {
                 for (rounded, weight) in self.inputs[tile * rows + row].0.iter_mut().zip(weights) {
                     *rounded = nearest(weight * f32::from(ONE));
                 }
             }
         }
-        bytemuck::cast_slice_mut(&mut self.outputs).copy_from_slice(layers.outputs);
-        self.output_biases.copy_from_slice(layers.output_biases);
+        bytemuck::cast_slice_mut(&mut self.outputs).copy_from_slice(outputs);
+        self.output_biases.copy_from_slice(output_biases);
     }
 }
