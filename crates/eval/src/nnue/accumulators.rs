@@ -14,9 +14,6 @@ use crate::{
     simd::{Block, Cpu},
 };
 
-/// The built-in network's width. Loops that are known to have this length are unrolled.
-const USUAL_BLOCKS: usize = 256 / Block::LANES;
-
 /// A [`Network`] as an [`Evaluator`].
 pub struct Nnue {
     network: Arc<Network>,
@@ -66,19 +63,8 @@ impl Nnue {
         }
     }
 
-    #[inline(always)]
-    fn score(&self, cpu: impl Cpu, position: &Position, blocks: usize) -> Score {
-        let sums = |side| &self.sums[offset(self.ply, side, blocks)..][..blocks];
-        self.network.score(cpu, position, sums(position.turn()), sums(!position.turn()))
-    }
-
-    #[inline(always)]
-    fn is_one_step_behind(&self) -> bool {
-        self.steps[self.ply].states == [State::Pending; 2]
-            && self.steps[self.ply - 1].states == [State::Summed; 2]
-    }
-
-    /// Brings both accumulators up to the current position, from any state and at any width.
+    /// Brings both accumulators up to the current position, from any state. One copy of this is
+    /// as fast as an unrolled one in each caller.
     #[inline(never)]
     fn catch_up(&mut self, cpu: impl Cpu, position: &Position) {
         compiled_for!(cpu, {
@@ -99,17 +85,18 @@ impl Nnue {
         }
         while ply < self.ply {
             ply += 1;
-            self.apply_step(cpu, ply, side, view, self.network.blocks());
+            self.apply_step(cpu, ply, side, view);
         }
     }
 
     #[inline(always)]
-    fn apply_step(&mut self, cpu: impl Cpu, ply: usize, side: Color, view: View, blocks: usize) {
+    fn apply_step(&mut self, cpu: impl Cpu, ply: usize, side: Color, view: View) {
+        let blocks = self.network.blocks();
         let (from, to) = (offset(ply - 1, side, blocks), offset(ply, side, blocks));
         let (network, step) = (&*self.network, &mut self.steps[ply]);
         let (earlier, later) = self.sums.split_at_mut(to);
         let (before, after) = (&earlier[from..][..blocks], &mut later[..blocks]);
-        let row = |(piece, square)| network.row(view.input(piece, square), blocks);
+        let row = |(piece, square)| network.row(view.input(piece, square));
         let (placed, lifted) = (row(step.placed), row(step.lifted));
         if let Some(taken) = step.taken.map(row) {
             for at in 0..blocks {
@@ -131,10 +118,10 @@ impl Nnue {
         for (piece, cached) in Piece::ALL.into_iter().zip(&mut self.cached_boards[view.index()]) {
             let now = position.pieces(piece.color(), piece.role());
             for square in now & !*cached {
-                add_row(cpu, sums, self.network.row(view.input(piece, square), blocks));
+                add_row(cpu, sums, self.network.row(view.input(piece, square)));
             }
             for square in *cached & !now {
-                subtract_row(cpu, sums, self.network.row(view.input(piece, square), blocks));
+                subtract_row(cpu, sums, self.network.row(view.input(piece, square)));
             }
             *cached = now;
         }
@@ -181,13 +168,7 @@ impl Evaluator for Nnue {
 
     #[inline(always)]
     fn prepare(&mut self, cpu: impl Cpu, position: &Position) {
-        if self.network.blocks() != USUAL_BLOCKS || !self.is_one_step_behind() {
-            return self.catch_up(cpu, position);
-        }
-        for side in Color::ALL {
-            let view = self.network.shape().view(side, position.king(side));
-            self.apply_step(cpu, self.ply, side, view, USUAL_BLOCKS);
-        }
+        self.catch_up(cpu, position);
     }
 
     #[inline(always)]
@@ -195,9 +176,8 @@ impl Evaluator for Nnue {
         if self.steps[self.ply].states != [State::Summed; 2] {
             self.catch_up(cpu, position);
         }
-        match self.network.blocks() {
-            USUAL_BLOCKS => self.score(cpu, position, USUAL_BLOCKS),
-            blocks => self.score(cpu, position, blocks),
-        }
+        let blocks = self.network.blocks();
+        let sums = |side| &self.sums[offset(self.ply, side, blocks)..][..blocks];
+        self.network.score(cpu, position, sums(position.turn()), sums(!position.turn()))
     }
 }

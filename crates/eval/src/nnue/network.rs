@@ -68,7 +68,7 @@ impl Network {
             let view = self.shape.view(side, position.king(side));
             let mut sums = self.input_biases.clone();
             for (piece, square) in position.men() {
-                add_row(Portable, &mut sums, self.row(view.input(piece, square), self.blocks));
+                add_row(Portable, &mut sums, self.row(view.input(piece, square)));
             }
             sums
         });
@@ -88,11 +88,10 @@ impl Network {
         &self.input_biases
     }
 
-    /// The weights of one input. The caller says how long they are, as it may know at compile time.
+    /// The weights of one input.
     #[inline(always)]
-    pub(super) fn row(&self, input: usize, blocks: usize) -> &[Block] {
-        debug_assert_eq!(blocks, self.blocks);
-        &self.input_weights[input * blocks..][..blocks]
+    pub(super) fn row(&self, input: usize) -> &[Block] {
+        &self.input_weights[input * self.blocks..][..self.blocks]
     }
 
     /// The output layer, given the accumulators of the side to move and of the other.
