@@ -14,7 +14,7 @@ pub struct WdlModel {
 
 impl WdlModel {
     /// Fitted to the built-in network's games by `gerenuk-lab fit-wdl`.
-    pub const FITTED: Self = Self { midpoint: [153.0, 87.0], spread: [26.0, 77.0] };
+    pub const FITTED: Self = Self { midpoint: [138.0, 78.0], spread: [27.0, 63.0] };
 
     /// The share of the starting material that is on the board, at most 1.
     pub fn material(position: &Position) -> f64 {
