@@ -1,29 +1,23 @@
-//! The forward and backward pass. They are plain loops over tiles, which the compiler turns into
-//! the vectors of whichever instruction set they are inlined into.
-//!
-//! Memory is what costs. So a group of samples passes through one tile after another, and both
-//! passes only gather 16-bit rows: the weights of a view's inputs, or the slopes of an input's views.
+//! The backward pass. Like the forward one, it takes a group of samples through one tile after
+//! another, and only gathers 16-bit rows: here, the slopes of an input's views.
 
 use bytemuck::Zeroable;
 use gerenuk_eval::{nnue::ONE, simd::Cpu};
 
 use super::{
-    incidence::{self, Incidence},
+    forward::{Forward, GROUP},
+    incidence,
     layers::TILE,
     rounded::{Integers, Reals, Rounded, nearest},
 };
 use crate::{loss, sample::Sample};
 
-/// One tile of this many samples fits in the second-level cache.
-const GROUP: usize = 1024;
 /// The slopes of views are rounded so that this many add up in 16 bits.
 const TERMS: usize = 16;
 const STEEPEST: f32 = (i16::MAX as usize / TERMS) as f32;
 /// The slopes of weights lie far apart, and are fetched this many rows before their turn.
 const ROWS_AHEAD: usize = 6;
 const CACHE_LINE: usize = 64 / size_of::<f32>();
-/// Partial sums of an output, as many as a vector holds.
-const PARTS: usize = 8;
 
 /// The slope of the loss in each of a network's numbers.
 #[derive(Clone)]
@@ -32,25 +26,10 @@ pub struct Gradient {
     slopes: Vec<Reals>,
     /// Summed over the samples.
     pub loss: f64,
-    incidence: Incidence,
-    passes: Vec<Pass>,
-    /// For each tile, the clipped accumulator of each view. Going back, its slope takes its place.
-    activations: Vec<Vec<Integers>>,
-}
-
-/// One sample on its way through the output layer.
-#[derive(Clone, Copy, Default)]
-struct Pass {
-    bucket: usize,
-    parts: [f32; PARTS],
-    slope: f32,
-}
-
-impl Pass {
-    #[inline(always)]
-    fn output(&self, network: &Rounded) -> f32 {
-        network.output_biases[self.bucket] + self.parts.iter().sum::<f32>() / f32::from(ONE).powi(2)
-    }
+    /// Going back, the slope of each activation takes its place.
+    forward: Forward,
+    /// The slope in each sample's output.
+    by_outputs: Vec<f32>,
 }
 
 impl Gradient {
@@ -60,9 +39,8 @@ impl Gradient {
         Self {
             slopes: bytemuck::zeroed_vec(tiles),
             loss: 0.0,
-            incidence: Incidence::default(),
-            passes: Vec::new(),
-            activations: vec![bytemuck::zeroed_vec(2 * GROUP); network.tiles()],
+            forward: Forward::new(network),
+            by_outputs: Vec::new(),
         }
     }
 
@@ -92,7 +70,7 @@ impl Gradient {
         self.loss = 0.0;
         samples.sort_by_cached_key(|sample| incidence::likeness(&network.shape, sample));
         for group in samples.chunks(GROUP) {
-            self.forward(network, group);
+            self.forward.run(network, group);
             let steepest = self.compare(network, group, scale);
             for tile in (0..network.tiles()).rev() {
                 let units = slope_units(network, tile, steepest);
@@ -102,67 +80,19 @@ impl Gradient {
         }
     }
 
-    /// The forward pass alone. `on_sample` hears of the points that the network expects.
-    #[inline(always)]
-    pub fn predict(
-        &mut self,
-        network: &Rounded,
-        samples: &mut [Sample],
-        on_sample: impl Fn(&mut Sample, f32),
-    ) {
-        for group in samples.chunks_mut(GROUP) {
-            self.forward(network, group);
-            for (pass, sample) in self.passes.iter().zip(group) {
-                on_sample(sample, loss::points(pass.output(network)));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn forward(&mut self, network: &Rounded, group: &[Sample]) {
-        self.incidence.fill(&network.shape, network.sight, group);
-        self.passes.clear();
-        self.passes.extend(group.iter().map(|sample| Pass {
-            bucket: network.shape.output_bucket(sample.men_count()),
-            ..Pass::default()
-        }));
-        for tile in 0..network.tiles() {
-            self.forward_through(network, tile);
-        }
-    }
-
-    #[inline(always)]
-    fn forward_through(&mut self, network: &Rounded, tile: usize) {
-        let (rows, tiles) = (network.tile(tile), network.tiles());
-        for (view, activations) in self.activations[tile].iter_mut().enumerate() {
-            let Some(pass) = self.passes.get_mut(view / 2) else { break };
-            let sums = Integers::sum(rows, self.incidence.rows_of_view.get(view));
-            for (activation, sum) in activations.0.iter_mut().zip(sums.0) {
-                *activation = sum.clamp(0, ONE);
-            }
-            let weights = &network.outputs[(2 * pass.bucket + view % 2) * tiles + tile].0;
-            let mut products = [0.0; TILE];
-            for lane in 0..TILE {
-                let activation = f32::from(activations.0[lane]);
-                products[lane] = activation * activation * weights[lane];
-            }
-            for (part, product) in pass.parts.iter_mut().zip(folded(products)) {
-                *part += product;
-            }
-        }
-    }
-
     /// Holds each output against its target. Returns the steepest slope.
     #[inline(always)]
     fn compare(&mut self, network: &Rounded, samples: &[Sample], scale: f32) -> f32 {
         let by_bias = &mut self.slopes.last_mut().expect("the output biases have a tile").0;
         let mut steepest = 0.0f32;
-        for (pass, sample) in self.passes.iter_mut().zip(samples) {
+        self.by_outputs.clear();
+        for (pass, sample) in self.forward.passes.iter().zip(samples) {
             let (loss, slope) = loss::robust(pass.output(network), sample.target);
             self.loss += f64::from(loss);
-            pass.slope = slope * scale;
-            by_bias[pass.bucket] += pass.slope;
-            steepest = steepest.max(pass.slope.abs());
+            let slope = slope * scale;
+            self.by_outputs.push(slope);
+            by_bias[pass.bucket] += slope;
+            steepest = steepest.max(slope.abs());
         }
         steepest
     }
@@ -170,28 +100,30 @@ impl Gradient {
     #[inline(always)]
     fn back_through_outputs(&mut self, network: &Rounded, tile: usize, units: &Reals) {
         let tiles = network.tiles();
-        let by_outputs = &mut self.slopes[network.rows() * tiles..];
-        let mut views = &mut self.activations[tile][..];
-        for passes in self.passes.chunk_by(|one, next| one.bucket == next.bucket) {
+        let by_weights = &mut self.slopes[network.rows() * tiles..];
+        let (mut views, mut by_outputs) =
+            (&mut self.forward.activations[tile][..], &self.by_outputs[..]);
+        for passes in self.forward.passes.chunk_by(|one, next| one.bucket == next.bucket) {
             let bucket_views = views.split_off_mut(..2 * passes.len()).expect("each pass has two");
+            let slopes = by_outputs.split_off(..passes.len()).expect("each pass has one");
             for side in 0..2 {
                 let at = (2 * passes[0].bucket + side) * tiles + tile;
                 let gains: [f32; TILE] =
                     std::array::from_fn(|lane| 2.0 * network.outputs[at].0[lane] / units.0[lane]);
-                let mut by_output = Reals::zeroed();
-                for (pass, views) in passes.iter().zip(bucket_views.as_chunks_mut::<2>().0) {
-                    let (activations, slope) = (views[side].0, pass.slope / f32::from(ONE));
+                let mut by_weight = Reals::zeroed();
+                for (slope, views) in slopes.iter().zip(bucket_views.as_chunks_mut::<2>().0) {
+                    let (activations, slope) = (views[side].0, slope / f32::from(ONE));
                     let mut by_sum = [0; TILE];
                     for lane in 0..TILE {
                         let pull = slope * f32::from(activations[lane]);
-                        by_output.0[lane] += pull * f32::from(activations[lane]);
+                        by_weight.0[lane] += pull * f32::from(activations[lane]);
                         by_sum[lane] = nearest(pull * gains[lane]);
                     }
                     for lane in 0..TILE {
                         views[side].0[lane] = by_sum[lane] & -i16::from(activations[lane] < ONE);
                     }
                 }
-                add_to(&mut by_outputs[at], &Reals(by_output.0.map(|sum| sum / f32::from(ONE))));
+                add_to(&mut by_weights[at], &Reals(by_weight.0.map(|sum| sum / f32::from(ONE))));
             }
         }
     }
@@ -204,9 +136,9 @@ impl Gradient {
         tile: usize,
         units: &Reals,
     ) {
-        let by_sums = &self.activations[tile][..];
-        let (views_of_row, tiles) = (&self.incidence.views_of_row, network.tiles());
-        let rows = &self.incidence.used_rows;
+        let by_sums = &self.forward.activations[tile][..];
+        let (views_of_row, tiles) = (&self.forward.incidence.views_of_row, network.tiles());
+        let rows = &self.forward.incidence.used_rows;
         for (place, &row) in rows.iter().enumerate() {
             if let Some(later) = rows.get(place + ROWS_AHEAD) {
                 for line in self.slopes[later * tiles + tile].0.chunks(CACHE_LINE) {
@@ -244,17 +176,6 @@ fn add_to(sums: &mut Reals, terms: &Reals) {
     for (sum, term) in sums.0.iter_mut().zip(&terms.0) {
         *sum += term;
     }
-}
-
-/// Partial sums in an order that suits vectors, and is the same on every machine.
-#[inline(always)]
-fn folded(mut terms: [f32; TILE]) -> [f32; PARTS] {
-    for half in [4 * PARTS, 2 * PARTS, PARTS] {
-        for lane in 0..half {
-            terms[lane] += terms[lane + half];
-        }
-    }
-    std::array::from_fn(|lane| terms[lane])
 }
 
 #[cfg(test)]

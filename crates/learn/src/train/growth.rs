@@ -16,7 +16,7 @@ pub fn transplant(start: &Parameters, shape: &Shape, values: &mut [f32]) {
     };
     let (weights, rest) = values.split_at_mut(shape.inputs() * shape.width);
     let (biases, rest) = rest.split_at_mut(shape.width);
-    let (outputs, output_biases) = rest.split_at_mut(layers::sizes(shape).outputs);
+    let (outputs, output_biases) = rest.split_at_mut(rest.len() - shape.output_buckets);
 
     let bucket_inputs = shape.inputs() / shape.king_bucket_count();
     for (bucket, weights) in (0..).zip(weights.chunks_mut(bucket_inputs * shape.width)) {

@@ -17,9 +17,10 @@ pub enum Sight {
 }
 
 impl Sight {
+    /// The first layer has a row for each input, the biases and any facts.
     #[inline(always)]
-    pub fn fact_rows(self) -> usize {
-        if self == Self::MenAndFacts { 2 * FACTS } else { 0 }
+    pub fn rows(self, shape: &Shape) -> usize {
+        shape.inputs() + 1 + if self == Self::MenAndFacts { 2 * FACTS } else { 0 }
     }
 }
 
@@ -102,7 +103,7 @@ impl Incidence {
                 (ours[place], theirs[place]) = (row(is_ours), row(!is_ours));
             }
         }
-        let rows = biases + 1 + sight.fact_rows();
+        let rows = sight.rows(shape);
         self.views_of_row.invert(&self.rows_of_view, rows);
         self.used_rows.clear();
         self.used_rows.extend((0..rows).filter(|&row| !self.views_of_row.get(row).is_empty()));

@@ -1,5 +1,7 @@
 //! A network as one list of real numbers, and its conversion to and from the engine's integers.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use gerenuk_eval::nnue::{ONE, Parameters, Shape};
 
@@ -11,28 +13,30 @@ const FIRST_BIAS: f32 = 0.1;
 const MAX_OUTPUT_SCALE: f32 = 1024.0;
 
 /// The parts of the list, in order.
-pub struct Layers<T> {
-    /// A row for each input, and one more for the biases.
-    pub inputs: T,
-    pub outputs: T,
-    pub output_biases: T,
+pub struct Layers<'a> {
+    /// A row for each input, one for the biases, and in a tutor one for each fact.
+    pub inputs: &'a [f32],
+    pub outputs: &'a [f32],
+    pub output_biases: &'a [f32],
 }
 
-pub fn sizes(shape: &Shape) -> Layers<usize> {
-    Layers {
-        inputs: (shape.inputs() + 1) * shape.width,
-        outputs: 2 * shape.output_buckets * shape.width,
-        output_biases: shape.output_buckets,
-    }
-}
-
-impl<'a> Layers<&'a [f32]> {
+impl<'a> Layers<'a> {
     #[inline(always)]
     pub fn of(shape: &Shape, values: &'a [f32]) -> Self {
-        let (inputs, rest) = values.split_at(sizes(shape).inputs);
-        let (outputs, rest) = rest.split_at(sizes(shape).outputs);
-        Self { inputs, outputs, output_biases: &rest[..shape.output_buckets] }
+        let outputs = outputs_within(shape, values.len());
+        Self {
+            inputs: &values[..outputs.start],
+            output_biases: &values[outputs.end..],
+            outputs: &values[outputs],
+        }
     }
+}
+
+/// Where the output weights lie in a list of that length, whatever the network has as inputs.
+#[inline(always)]
+pub fn outputs_within(shape: &Shape, length: usize) -> Range<usize> {
+    let end = length - shape.output_buckets;
+    end - 2 * shape.output_buckets * shape.width..end
 }
 
 pub fn random(shape: &Shape, random: &mut Rng) -> Vec<f32> {
@@ -58,7 +62,7 @@ pub fn from_parameters(parameters: &Parameters) -> Vec<f32> {
 }
 
 /// Rounds the output weights as finely as their largest allows. The pawn value is left at 100.
-pub fn to_parameters(shape: &Shape, layers: &Layers<&[f32]>) -> Parameters {
+pub fn to_parameters(shape: &Shape, layers: &Layers) -> Parameters {
     let largest = layers.outputs.iter().fold(0.0, |largest: f32, weight| largest.max(weight.abs()));
     let scale = (f32::from(Parameters::MAX_OUTPUT_WEIGHT) / largest).min(MAX_OUTPUT_SCALE).floor();
     let one = f32::from(ONE);

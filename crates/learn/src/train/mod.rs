@@ -1,6 +1,7 @@
 //! Training a network.
 
 mod checkpoint;
+mod forward;
 mod gradient;
 mod growth;
 mod incidence;

@@ -5,7 +5,7 @@ use gerenuk_eval::nnue::{ONE, Shape};
 
 use super::{
     incidence::Sight,
-    layers::{self, TILE},
+    layers::{Layers, TILE},
 };
 
 /// Aligned, since a vector that straddles two cache lines costs double.
@@ -51,13 +51,13 @@ pub struct Rounded {
 
 impl Rounded {
     pub fn new(shape: &Shape, sight: Sight) -> Self {
-        let sizes = layers::sizes(shape);
+        let tiles = shape.width / TILE;
         Self {
             shape: shape.clone(),
             sight,
-            inputs: bytemuck::zeroed_vec((sizes.inputs + sight.fact_rows() * shape.width) / TILE),
-            outputs: bytemuck::zeroed_vec(sizes.outputs / TILE),
-            output_biases: vec![0.0; sizes.output_biases],
+            inputs: bytemuck::zeroed_vec(sight.rows(shape) * tiles),
+            outputs: bytemuck::zeroed_vec(2 * shape.output_buckets * tiles),
+            output_biases: vec![0.0; shape.output_buckets],
         }
     }
 
@@ -66,7 +66,6 @@ impl Rounded {
         self.shape.width / TILE
     }
 
-    /// One for each input, the biases and any facts.
     #[inline(always)]
     pub fn rows(&self) -> usize {
         self.inputs.len() / self.tiles()
@@ -80,9 +79,8 @@ impl Rounded {
 
     #[inline(always)]
     pub fn copy_from(&mut self, values: &[f32]) {
-        let (inputs, rest) = values.split_at(self.inputs.len() * TILE);
-        let (outputs, rest) = rest.split_at(self.outputs.len() * TILE);
-        let (output_biases, rows) = (&rest[..self.output_biases.len()], self.rows());
+        let Layers { inputs, outputs, output_biases } = Layers::of(&self.shape, values);
+        let rows = self.rows();
         for (row, weights) in inputs.chunks(self.shape.width).enumerate() {
             for (tile, weights) in weights.as_chunks::<TILE>().0.iter().enumerate() {
                 for (rounded, weight) in self.inputs[tile * rows + row].0.iter_mut().zip(weights) {

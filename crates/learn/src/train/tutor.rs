@@ -12,15 +12,18 @@ use gerenuk_eval::{
 use rayon::prelude::*;
 
 use super::{
-    Recipe, first_values, gradient::Gradient, incidence::Sight, layers, processor, rounded::Rounded,
+    Recipe, first_values,
+    forward::{Forward, GROUP},
+    incidence::Sight,
+    layers, processor,
+    rounded::Rounded,
 };
-use crate::{Dataset, adam::Adam};
+use crate::{Dataset, adam::Adam, loss};
 
 /// The tutor learns from the noisy targets, so its steps are small.
 const RATE: f32 = 0.0003;
 /// What a position's own target still counts for, beside the tutor's score.
 const OWN_SHARE: f32 = 0.1;
-const SAMPLES_PER_TASK: usize = 1 << 18;
 
 impl Dataset {
     /// Grows a tutor from `start`, trains it for some epochs, and moves the targets most of the
@@ -38,8 +41,9 @@ impl Dataset {
         let (shape, sight) = (&recipe.shape, Sight::MenAndFacts);
 
         // The facts begin with no say.
-        let (mut values, end) = (first_values(&recipe, Some(start))?, layers::sizes(shape).inputs);
-        values.splice(end..end, vec![0.0; sight.fact_rows() * width]);
+        let mut values = first_values(&recipe, Some(start))?;
+        let [men, all] = [Sight::Men, sight].map(|sight| sight.rows(shape) * width);
+        values.splice(men..men, vec![0.0; all - men]);
         let mut adam = Adam::new(values);
         for epochs_done in 0..epochs {
             processor::run_epoch(&mut adam, &recipe, sight, epochs_done, self, on_batch);
@@ -47,12 +51,16 @@ impl Dataset {
 
         let mut tutor = Rounded::new(shape, sight);
         tutor.copy_from(&adam.values);
-        self.training.par_chunks_mut(SAMPLES_PER_TASK).for_each(|samples| {
-            let mut passes = Gradient::new(&tutor);
-            dispatch!(Simd::best(), |_cpu| passes.predict(&tutor, samples, |sample, points| {
-                sample.target = points + OWN_SHARE * (sample.target - points);
-            }));
-        });
+        self.training.par_chunks_mut(GROUP).for_each_init(
+            || Forward::new(&tutor),
+            |forward, group| {
+                dispatch!(Simd::best(), |_cpu| forward.run(&tutor, group));
+                for (pass, sample) in forward.passes.iter().zip(group) {
+                    let points = loss::points(pass.output(&tutor));
+                    sample.target = points + OWN_SHARE * (sample.target - points);
+                }
+            },
+        );
         self.tutor_epochs += epochs;
         Ok(())
     }
