@@ -3,7 +3,11 @@
 use std::{fs, path::Path, sync::Arc};
 
 use gerenuk_eval::{Model, classical::Weights, nnue::Shape};
-use gerenuk_learn::{Dataset, Recipe, SelfPlay, Shard, Trainer, duel, find_shards, tune};
+use gerenuk_learn::{
+    Dataset, Recipe, SelfPlay, Shard, Trainer, duel, find_shards,
+    internals::{first_values, gradient_of},
+    tune,
+};
 
 fn material() -> Model {
     Model::Classical(Arc::new(Weights::material_only()))
@@ -107,6 +111,18 @@ fn training_lowers_the_loss_and_resumes_exactly() {
             .resume(&checkpoint)
             .is_err()
     );
+}
+
+#[test]
+fn the_network_that_is_written_has_the_last_validation_loss() {
+    let (data, shape) = (data(10), Shape::plain(64));
+    let recipe = Recipe { shape: shape.clone(), epochs: 10, rate: 0.02, seed: 1 };
+    let mut trainer = Trainer::new(recipe.clone(), &data, None).unwrap();
+    let last = std::iter::from_fn(|| trainer.run_epoch(&drop)).last().unwrap();
+    let written = first_values(&recipe, Some(&trainer.network())).unwrap();
+    let ratio = gradient_of(&shape, &written, &data.validation).0 / last.validation_loss;
+    // Only the output bias is rounded afterwards, and very finely.
+    assert!((ratio - 1.0).abs() < 5e-5, "{ratio}");
 }
 
 #[test]

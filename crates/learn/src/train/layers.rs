@@ -34,7 +34,7 @@ impl<'a> Layers<'a> {
 
 /// Where the output weights lie in a list of that length, whatever the network has as inputs.
 #[inline(always)]
-pub fn outputs_within(shape: &Shape, length: usize) -> Range<usize> {
+fn outputs_within(shape: &Shape, length: usize) -> Range<usize> {
     let end = length - shape.output_buckets;
     end - 2 * shape.output_buckets * shape.width..end
 }
@@ -61,10 +61,31 @@ pub fn from_parameters(parameters: &Parameters) -> Vec<f32> {
         .collect()
 }
 
-/// Rounds the output weights as finely as their largest allows. The pawn value is left at 100.
+/// The finest scale at which these output weights fit the engine's products.
+fn finest_scale(outputs: &[f32]) -> f32 {
+    let largest = outputs.iter().fold(0.0, |largest: f32, weight| largest.max(weight.abs()));
+    (f32::from(Parameters::MAX_OUTPUT_WEIGHT) / largest).min(MAX_OUTPUT_SCALE).floor()
+}
+
+/// The finest that is a power of two, so that weights once rounded to it stay exact.
+fn settled_scale(outputs: &[f32]) -> f32 {
+    (1 << (finest_scale(outputs) as u32).max(1).ilog2()) as f32
+}
+
+/// Rounds the output weights to numbers that the engine can hold exactly.
+pub fn settle_outputs(shape: &Shape, values: &mut [f32]) {
+    let places = outputs_within(shape, values.len());
+    let scale = settled_scale(&values[places.clone()]);
+    for weight in &mut values[places] {
+        *weight = (*weight * scale).round_ties_even() / scale;
+    }
+}
+
+/// Keeps settled output weights exactly, and rounds others finely. The pawn value is left at 100.
 pub fn to_parameters(shape: &Shape, layers: &Layers) -> Parameters {
-    let largest = layers.outputs.iter().fold(0.0, |largest: f32, weight| largest.max(weight.abs()));
-    let scale = (f32::from(Parameters::MAX_OUTPUT_WEIGHT) / largest).min(MAX_OUTPUT_SCALE).floor();
+    let settled = settled_scale(layers.outputs);
+    let is_settled = layers.outputs.iter().all(|weight| (weight * settled).fract() == 0.0);
+    let scale = if is_settled { settled } else { finest_scale(layers.outputs) };
     let one = f32::from(ONE);
     let round = |values: &[f32], unit: f32| {
         values.iter().map(|v| (v * unit).round_ties_even() as i16).collect()

@@ -4,7 +4,7 @@ use gerenuk_eval::{dispatch, nnue::Shape, simd::Simd};
 use rayon::prelude::*;
 
 use super::{
-    Losses, MAX_WEIGHT, Recipe, WEIGHT_DECAY, gradient::Gradient, incidence::Sight,
+    Losses, MAX_WEIGHT, Recipe, WEIGHT_DECAY, gradient::Gradient, incidence::Sight, layers,
     rounded::Rounded, sharing::share_slopes,
 };
 use crate::{
@@ -18,6 +18,9 @@ use crate::{
 const LEAST_BATCH: usize = 4096;
 /// A step touches every number, so a large network needs larger batches to be worth one.
 const NUMBERS_PER_SAMPLE: usize = 128;
+/// For this last share of a run the output weights are rounded after each step. That mostly holds
+/// them still, while the first layer makes up for the rounding.
+const SETTLED_SHARE: f64 = 0.3;
 
 pub fn run_epoch(
     adam: &mut Adam,
@@ -61,6 +64,10 @@ pub fn run_epoch(
             share_slopes(shape, total.slopes());
             adam.step(total.slopes(), rate, WEIGHT_DECAY, MAX_WEIGHT);
         });
+        // A tutor never plays, so it need not fit the engine.
+        if sight == Sight::Men && (step + 1) as f64 > (1.0 - SETTLED_SHARE) * steps as f64 {
+            layers::settle_outputs(shape, &mut adam.values);
+        }
         loss += total.loss;
         on_batch(size as u64);
     }
