@@ -10,8 +10,7 @@ const STEP_DECAY: f64 = 0.602;
 const NUDGE_DECAY: f64 = 0.101;
 /// The steps shrink as if this share of the run had gone before it.
 const STABILITY: f64 = 0.1;
-/// The last nudges are this share of an option's range, and never too small to change it.
-const USUAL_NUDGE_SHARE: f64 = 0.05;
+/// A nudge is never too small to change an option.
 const LEAST_NUDGE: f64 = 0.5;
 
 /// A run of SPSA.
@@ -26,11 +25,14 @@ pub struct Spsa {
 }
 
 impl Spsa {
+    /// The last nudges are this share of an option's range, unless [`Spsa::with_nudge`] says.
+    pub const USUAL_NUDGE: f64 = 0.05;
+
     /// Starts from the defaults. At the end of the `pairs`, a won game moves each value by `rate`
     /// times its nudge.
     pub fn new(spins: Vec<Spin>, pairs: usize, rate: f64, seed: u64) -> Self {
         let values = spins.iter().map(|spin| spin.default as f64).collect();
-        Self { spins, values, pairs, rate, nudge_share: USUAL_NUDGE_SHARE, seed }
+        Self { spins, values, pairs, rate, nudge_share: Self::USUAL_NUDGE, seed }
     }
 
     /// Makes the last nudges that share of each range. Few games can only tell large ones apart.

@@ -31,8 +31,15 @@ pub struct Arguments {
     /// The share of its nudge that a value moves for a won game, at the end of the run
     #[arg(long, default_value_t = 0.004, value_parser = parse_rate)]
     rate: f32,
-    /// The nudge at the end of the run, as a percentage of an option's range [default: 5]
-    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u8).range(1..=50))]
+    #[arg(
+        long,
+        value_name = "PERCENT",
+        value_parser = value_parser!(u8).range(1..=50),
+        help = format!(
+            "The nudge at the end of the run, as a percentage of an option's range [default: {:.0}]",
+            100.0 * Spsa::USUAL_NUDGE
+        )
+    )]
     nudge: Option<u8>,
     /// Write the values here after each batch, as NAME=VALUE lines
     #[arg(long, value_name = "FILE")]
