@@ -73,10 +73,7 @@ impl Arguments {
         let device = self.device.open()?;
         let mut data = models::load_data(&self.data, self.lambda)?;
         if let Some((epochs, start)) = self.tutor_epochs.zip(start.as_ref()) {
-            let positions = u64::from(epochs) * data.positions() as u64;
-            let bar = progress::bar("Training the tutor", "positions", positions);
-            data.tutor(start, epochs, &|positions| bar.inc(positions))?;
-            bar.finish_and_clear();
+            tutor(&recipe, &mut data, start, epochs, &self.out)?;
         }
         train(recipe, &data, start.as_ref(), device.as_ref(), &self.out)
     }
@@ -108,6 +105,34 @@ impl Losses {
     }
 }
 
+fn checkpoint_of(network: &Path) -> PathBuf {
+    network.with_added_extension("checkpoint")
+}
+
+fn offer_checkpoint(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), &str>) -> Result<()> {
+    let bytes = gerenuk_files::read(path, Trainer::MAX_CHECKPOINT_BYTES)?;
+    Ok(take(&bytes).map_err(|cause| format!("{cause}; delete it to start afresh")).in_file(path)?)
+}
+
+/// Prepares the data for [`train`]. That takes long, so a wrong checkpoint is refused first.
+pub fn tutor(
+    recipe: &Recipe,
+    data: &mut Dataset,
+    start: &Parameters,
+    epochs: u32,
+    out: &Path,
+) -> Result<()> {
+    if checkpoint_of(out).exists() {
+        let trainer = Trainer::new(recipe.clone(), data, None)?;
+        offer_checkpoint(&checkpoint_of(out), |bytes| trainer.try_checkpoint(bytes, epochs))?;
+    }
+    let positions = u64::from(epochs) * data.positions() as u64;
+    let bar = progress::bar("Training the tutor", "positions", positions);
+    data.tutor(start, epochs, &|positions| bar.inc(positions))?;
+    bar.finish_and_clear();
+    Ok(())
+}
+
 /// Writes `out` when the last epoch is done, and until then a checkpoint beside it.
 pub fn train(
     recipe: Recipe,
@@ -118,12 +143,9 @@ pub fn train(
 ) -> Result<()> {
     let on_device = device.map(|device| Training::new(device, &recipe.shape, data)).transpose()?;
     let mut trainer = Trainer::new(recipe, data, start)?;
-    let (checkpoint, mut losses) = (out.with_added_extension("checkpoint"), Losses::default());
+    let (checkpoint, mut losses) = (checkpoint_of(out), Losses::default());
     if checkpoint.exists() {
-        let bytes = gerenuk_files::read(&checkpoint, Trainer::MAX_CHECKPOINT_BYTES)?;
-        let resumed =
-            trainer.resume(&bytes).map_err(|cause| format!("{cause}; delete it to start afresh"));
-        resumed.in_file(&checkpoint)?;
+        offer_checkpoint(&checkpoint, |bytes| trainer.resume(bytes))?;
         losses = records::read_if_there(&Losses::path(out))?.unwrap_or_default();
     }
     let (positions, begun) = (trainer.positions_left(), Instant::now());

@@ -142,30 +142,42 @@ fn another_lambda_gives_other_targets_and_refuses_the_checkpoint() {
 }
 
 #[test]
-fn a_tutor_learns_what_its_start_cannot_see_and_marks_the_checkpoint() {
+fn a_tutor_learns_more_than_the_same_network_without_its_facts() {
     let mut data = data(40);
-    let shape = Shape::mirrored(64, 2).unwrap();
-    let recipe = Recipe { shape, epochs: 1, rate: 0.001, seed: 1 };
     // Which men stand where says little of this to a network that has hardly been trained.
     for sample in &mut data.training {
-        let position = sample.position();
-        sample.target = if position.legal_moves().len() > 25 { 0.9 } else { 0.1 };
+        sample.target = if sample.position().legal_moves().len() > 25 { 0.9 } else { 0.1 };
     }
-    let (targets, held_out) = (data.training.clone(), data.validation.clone());
-    let error = |targets_now: &[f32]| {
-        let errors = targets.iter().zip(targets_now).map(|(old, new)| (old.target - new).abs());
-        errors.sum::<f32>() / targets.len() as f32
-    };
-    let trainer = Trainer::new(recipe.clone(), &data, None).unwrap();
-    let (start, checkpoint) = (trainer.network(), trainer.checkpoint());
-    let [untrained, trained] = [0, 60].map(|epochs| {
-        data.training.clone_from(&targets);
-        data.tutor(&start, epochs, &drop).unwrap();
-        error(&data.training.iter().map(|sample| sample.target).collect::<Vec<_>>())
+    // As a tutor is trained.
+    let recipe = Recipe { shape: Shape::mirrored(64, 2).unwrap(), epochs: 60, rate: 3e-4, seed: 0 };
+    let start = Trainer::new(recipe.clone(), &data, None).unwrap().network();
+    let mut control = Trainer::new(recipe.clone(), &data, Some(&start)).unwrap();
+    while control.run_epoch(&drop).is_some() {}
+    let control = control.network();
+
+    let (samples, held_out) = (data.training.clone(), data.validation.clone());
+    let [without, with] = [(&control, 0), (&start, recipe.epochs)].map(|(network, epochs)| {
+        data.training.clone_from(&samples);
+        data.tutor(network, epochs, &drop).unwrap();
+        let pairs = samples.iter().zip(&data.training);
+        pairs.map(|(old, new)| (old.target - new.target).abs()).sum::<f32>()
     });
-    assert!(0.0 < trained && trained < 0.8 * untrained, "{trained}, {untrained}");
+    assert!(0.0 < with && with < 0.8 * without, "{with}, {without}");
     assert!(data.validation == held_out);
-    assert!(Trainer::new(recipe, &data, None).unwrap().resume(&checkpoint).is_err());
+}
+
+#[test]
+fn a_checkpoint_knows_its_tutor_even_before_that_is_trained() {
+    let recipe = Recipe { shape: Shape::plain(64), epochs: 1, rate: 0.001, seed: 1 };
+    let trainer = |data| Trainer::new(recipe.clone(), data, None).unwrap();
+    let (plain, mut tutored) = (data(4), data(4));
+    tutored.tutor(&trainer(&plain).network(), 2, &drop).unwrap();
+    let checkpoint = trainer(&tutored).checkpoint();
+    assert!(trainer(&tutored).resume(&checkpoint).is_ok());
+    assert!(trainer(&plain).resume(&checkpoint).is_err());
+    for epochs in 1..=3 {
+        assert_eq!(trainer(&plain).try_checkpoint(&checkpoint, epochs).is_ok(), epochs == 2);
+    }
 }
 
 #[test]

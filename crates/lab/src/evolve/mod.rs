@@ -37,7 +37,7 @@ pub struct Arguments {
         long,
         value_parser = parse_minutes,
         required_if_eq_any = [("device", "cuda"), ("device", "emulated")],
-        conflicts_with_all = ["generations", "games", "window", "lambda"]
+        conflicts_with_all = ["generations", "games", "window", "lambda", "tutor_epochs"]
     )]
     minutes: Option<Duration>,
     /// On the processor: stop when the run has this many generations
@@ -52,6 +52,9 @@ pub struct Arguments {
     /// On the processor: how far ahead a target looks, as in train
     #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_lambda)]
     lambda: f32,
+    /// On the processor: a network that carries on learns from a tutor, as in train
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    tutor_epochs: Option<u32>,
     /// A move's search starts no new pass after this many nodes [default: 100; on a GPU, 500]
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,

@@ -75,6 +75,9 @@ fn train_candidate(flags: &Arguments, run: &Run) -> Result<()> {
     let folders = (oldest..=number).map(|generation| run.folder_of(generation));
     let has_games = |folder: &_| gerenuk_learn::find_shards(std::slice::from_ref(folder)).is_ok();
     let data: Vec<_> = folders.filter(has_games).collect();
-    let data = models::load_data(&data, flags.lambda)?;
-    train::train(recipe, &data, start.as_ref(), None, &run.candidate(number))
+    let (mut data, out) = (models::load_data(&data, flags.lambda)?, run.candidate(number));
+    if let Some((epochs, start)) = flags.tutor_epochs.zip(start.as_ref()) {
+        train::tutor(&recipe, &mut data, start, epochs, &out)?;
+    }
+    train::train(recipe, &data, start.as_ref(), None, &out)
 }

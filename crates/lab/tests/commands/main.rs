@@ -80,6 +80,17 @@ fn evolve_in_two_runs_equals_evolve_in_one() {
         fs::read(folder.path().join(run).join("generation-001/candidate.nnue")).unwrap()
     });
     assert!(usual != nearer);
+    succeed(
+        folder.path(),
+        &format!("evolve --generations 2 {small} --tutor-epochs 1 --out taught"),
+    );
+    // The first begins from random weights, so it has no tutor.
+    let are_alike = [1, 2].map(|number| {
+        let name = format!("generation-00{number}/candidate.nnue");
+        let read = |run| fs::read(folder.path().join(run).join(&name)).unwrap();
+        read("whole") == read("taught")
+    });
+    assert_eq!(are_alike, [true, false]);
     succeed(folder.path(), "report parts --out report.html");
     let page = fs::read_to_string(folder.path().join("report.html")).unwrap();
     assert!(

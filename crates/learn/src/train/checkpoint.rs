@@ -13,16 +13,22 @@ impl Trainer<'_> {
 
     /// The state between two epochs.
     pub fn checkpoint(&self) -> Vec<u8> {
-        self.adam.checkpoint(self.header(), self.epochs_done)
+        self.adam.checkpoint(self.header(0), self.epochs_done)
     }
 
     /// Carries on from a checkpoint of the same recipe and data, or says why it cannot.
     pub fn resume(&mut self, bytes: &[u8]) -> Result<(), &'static str> {
-        self.epochs_done = self.adam.resume(bytes, &self.header(), self.recipe.epochs)?;
+        self.epochs_done = self.adam.resume(bytes, &self.header(0), self.recipe.epochs)?;
         Ok(())
     }
 
-    fn header(&self) -> Vec<u8> {
+    /// Whether it could carry on from there, once a tutor of that many epochs has been at the data.
+    #[doc(hidden)]
+    pub fn try_checkpoint(mut self, bytes: &[u8], tutor_epochs: u32) -> Result<(), &'static str> {
+        self.adam.resume(bytes, &self.header(tutor_epochs), self.recipe.epochs).map(drop)
+    }
+
+    fn header(&self, tutor_epochs_to_come: u32) -> Vec<u8> {
         let (recipe, shape) = (&self.recipe, &self.recipe.shape);
         let [width, buckets, positions] =
             [shape.width, shape.output_buckets, self.data.positions()];
@@ -31,7 +37,8 @@ impl Trainer<'_> {
             width as u64,
             shape.mirrored.into(),
             buckets as u64,
-            u64::from(self.data.tutor_epochs) << 32 | u64::from(recipe.epochs),
+            u64::from(self.data.tutor_epochs + tutor_epochs_to_come) << 32
+                | u64::from(recipe.epochs),
             u64::from(unusual_lambda) << 32 | u64::from(recipe.rate.to_bits()),
             recipe.seed,
             positions as u64,
