@@ -1,6 +1,7 @@
 //! `gerenuk-lab`: makes Gerenuk's evaluations, and measures any UCI engine.
 
 mod cluster;
+mod course;
 mod data;
 mod device;
 mod duel;

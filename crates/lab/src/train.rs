@@ -1,23 +1,17 @@
 //! `gerenuk-lab train`.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
 use gerenuk_eval::nnue::Parameters;
-use gerenuk_files::InFile;
-use gerenuk_gpu::{Device, Training};
-use gerenuk_learn::{Dataset, Recipe, Trainer};
-use serde::{Deserialize, Serialize};
+use gerenuk_learn::Dataset;
 
 use crate::{
+    course::Course,
     device::DeviceChoice,
-    models, progress,
+    models,
     recipe::{RecipeFlags, parse_lambda},
-    records,
 };
 
 /// Train a network on self-play games.
@@ -71,11 +65,12 @@ impl Arguments {
             eprintln!("warning: only {buckets} of the network's {old} king buckets are kept");
         }
         let device = self.device.open()?;
-        let mut data = models::load_data(&self.data, self.lambda)?;
-        if let Some((epochs, start)) = self.tutor_epochs.zip(start.as_ref()) {
-            tutor(&recipe, &mut data, start, epochs, &self.out)?;
-        }
-        train(recipe, &data, start.as_ref(), device.as_ref(), &self.out)
+        let data = models::load_data(&self.data, self.lambda)?;
+        Course { recipe, start, tutor_epochs: self.tutor_epochs }.run(
+            data,
+            device.as_ref(),
+            &self.out,
+        )
     }
 }
 
@@ -91,78 +86,4 @@ fn at_most_as_wide(mut network: Parameters, width: usize) -> Parameters {
         }
     }
     network
-}
-
-/// The training and the validation loss of each epoch.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Losses {
-    pub epochs: Vec<[f64; 2]>,
-}
-
-impl Losses {
-    pub fn path(network: &Path) -> PathBuf {
-        network.with_added_extension("losses")
-    }
-}
-
-fn checkpoint_of(network: &Path) -> PathBuf {
-    network.with_added_extension("checkpoint")
-}
-
-fn offer_checkpoint(path: &Path, take: impl FnOnce(&[u8]) -> Result<(), &str>) -> Result<()> {
-    let bytes = gerenuk_files::read(path, Trainer::MAX_CHECKPOINT_BYTES)?;
-    Ok(take(&bytes).map_err(|cause| format!("{cause}; delete it to start afresh")).in_file(path)?)
-}
-
-/// Prepares the data for [`train`]. That takes long, so a wrong checkpoint is refused first.
-pub fn tutor(
-    recipe: &Recipe,
-    data: &mut Dataset,
-    start: &Parameters,
-    epochs: u32,
-    out: &Path,
-) -> Result<()> {
-    if checkpoint_of(out).exists() {
-        let trainer = Trainer::new(recipe.clone(), data, None)?;
-        offer_checkpoint(&checkpoint_of(out), |bytes| trainer.try_checkpoint(bytes, epochs))?;
-    }
-    let positions = u64::from(epochs) * data.positions() as u64;
-    let bar = progress::bar("Training the tutor", "positions", positions);
-    data.tutor(start, epochs, &|positions| bar.inc(positions))?;
-    bar.finish_and_clear();
-    Ok(())
-}
-
-/// Writes `out` when the last epoch is done, and until then a checkpoint beside it.
-pub fn train(
-    recipe: Recipe,
-    data: &Dataset,
-    start: Option<&Parameters>,
-    device: Option<&Device>,
-    out: &Path,
-) -> Result<()> {
-    let on_device = device.map(|device| Training::new(device, &recipe.shape, data)).transpose()?;
-    let mut trainer = Trainer::new(recipe, data, start)?;
-    let (checkpoint, mut losses) = (checkpoint_of(out), Losses::default());
-    if checkpoint.exists() {
-        offer_checkpoint(&checkpoint, |bytes| trainer.resume(bytes))?;
-        losses = records::read_if_there(&Losses::path(out))?.unwrap_or_default();
-    }
-    let (positions, begun) = (trainer.positions_left(), Instant::now());
-    let bar = progress::bar("Training", "positions", positions);
-    let on_batch = |positions| bar.inc(positions);
-    while let Some(epoch) = match &on_device {
-        Some(training) => training.run_epoch(&mut trainer, &on_batch)?,
-        None => trainer.run_epoch(&on_batch),
-    } {
-        losses.epochs.truncate(epoch.number as usize - 1);
-        losses.epochs.push([epoch.training_loss, epoch.validation_loss]);
-        records::write(&Losses::path(out), &losses)?;
-        gerenuk_files::write(&checkpoint, trainer.checkpoint())?;
-        bar.suspend(|| progress::say(models::describe(epoch)));
-    }
-    bar.finish_and_clear();
-    progress::say_speed(positions, "positions", begun.elapsed());
-    gerenuk_files::write(out, trainer.network().to_bytes())?;
-    Ok(std::fs::remove_file(&checkpoint).in_file(&checkpoint)?)
 }

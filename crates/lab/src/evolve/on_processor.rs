@@ -10,7 +10,7 @@ use super::{
     Arguments,
     run::{Effort, Generation, Run},
 };
-use crate::{cluster::Dispatcher, duel, models, selfplay, train};
+use crate::{cluster::Dispatcher, course::Course, duel, models, selfplay};
 
 const NODES: u64 = 100;
 const TEST_PAIRS: u64 = 300;
@@ -75,9 +75,10 @@ fn train_candidate(flags: &Arguments, run: &Run) -> Result<()> {
     let folders = (oldest..=number).map(|generation| run.folder_of(generation));
     let has_games = |folder: &_| gerenuk_learn::find_shards(std::slice::from_ref(folder)).is_ok();
     let data: Vec<_> = folders.filter(has_games).collect();
-    let (mut data, out) = (models::load_data(&data, flags.lambda)?, run.candidate(number));
-    if let Some((epochs, start)) = flags.tutor_epochs.zip(start.as_ref()) {
-        train::tutor(&recipe, &mut data, start, epochs, &out)?;
-    }
-    train::train(recipe, &data, start.as_ref(), None, &out)
+    let data = models::load_data(&data, flags.lambda)?;
+    Course { recipe, start, tutor_epochs: flags.tutor_epochs }.run(
+        data,
+        None,
+        &run.candidate(number),
+    )
 }

@@ -10,7 +10,7 @@ use super::{
     chart::{Chart, Lines, Points},
     name_of,
 };
-use crate::{evolve::Run, giraffe::Log, records, train::Losses};
+use crate::{course::Losses, evolve::Run, giraffe::Log, records};
 
 pub fn losses(path: &Path) -> Result<Section> {
     let Losses { epochs } = records::read(path)?;

@@ -57,6 +57,21 @@ fn shards_do_not_depend_on_threads_and_what_is_learned_from_them_plays() {
 }
 
 #[test]
+fn a_wrong_checkpoint_is_refused_and_kept_with_a_tutor_or_without() {
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = folder.path().join("a.nnue.checkpoint");
+    succeed(folder.path(), "selfplay --shards 1 --games 3 --nodes 9 --out games");
+    fs::write(&checkpoint, "notes").unwrap();
+    for tutor in ["", "--tutor-epochs 1"] {
+        let arguments = format!("train games --from nnue --width 64 {tutor} --out a.nnue");
+        let (status, output) = lab(folder.path(), &arguments);
+        let refusal = "a.nnue.checkpoint: not a Gerenuk checkpoint; delete it to start afresh";
+        assert!(status == 1 && output.contains(refusal), "{output}");
+        assert_eq!(fs::read_to_string(&checkpoint).unwrap(), "notes");
+    }
+}
+
+#[test]
 fn evolve_in_two_runs_equals_evolve_in_one() {
     let folder = tempfile::tempdir().unwrap();
     let small = "--games 6 --nodes 20 --width 64 --epochs 1 --test-pairs 2 --test-nodes 20";

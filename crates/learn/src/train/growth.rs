@@ -14,9 +14,10 @@ pub fn transplant(start: &Parameters, shape: &Shape, values: &mut [f32]) {
             to[..from.len()].copy_from_slice(from);
         }
     };
-    let (weights, rest) = values.split_at_mut(shape.inputs() * shape.width);
-    let (biases, rest) = rest.split_at_mut(shape.width);
-    let (outputs, output_biases) = rest.split_at_mut(rest.len() - shape.output_buckets);
+    let places = layers::outputs_within(shape, values.len());
+    let (rest, output_biases) = values.split_at_mut(places.end);
+    let (inputs, outputs) = rest.split_at_mut(places.start);
+    let (weights, biases) = inputs.split_at_mut(shape.inputs() * shape.width);
 
     let bucket_inputs = shape.inputs() / shape.king_bucket_count();
     for (bucket, weights) in (0..).zip(weights.chunks_mut(bucket_inputs * shape.width)) {

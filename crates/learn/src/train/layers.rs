@@ -34,7 +34,7 @@ impl<'a> Layers<'a> {
 
 /// Where the output weights lie in a list of that length, whatever the network has as inputs.
 #[inline(always)]
-fn outputs_within(shape: &Shape, length: usize) -> Range<usize> {
+pub fn outputs_within(shape: &Shape, length: usize) -> Range<usize> {
     let end = length - shape.output_buckets;
     end - 2 * shape.output_buckets * shape.width..end
 }
