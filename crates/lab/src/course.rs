@@ -24,14 +24,14 @@ pub struct Course {
 impl Course {
     /// Writes `out` when the last epoch is done, and until then a checkpoint beside it.
     pub fn run(self, mut data: Dataset, device: Option<&Device>, out: &Path) -> Result<()> {
-        let checkpoint = Checkpoint::beside(out)?;
+        let mut checkpoint = Checkpoint::beside(out)?;
         self.tutor(&mut data, &checkpoint)?;
         let shape = &self.recipe.shape;
         let on_device = device.map(|device| Training::new(device, shape, &data)).transpose()?;
         let mut trainer = Trainer::new(self.recipe, &data, self.start.as_ref())?;
         let mut losses = Losses::default();
-        if let Some(bytes) = &checkpoint.found {
-            trainer.resume(bytes).map_err(|cause| checkpoint.refusal(cause))?;
+        if let Some(bytes) = checkpoint.found.take() {
+            trainer.resume(&bytes).map_err(|cause| checkpoint.refusal(cause))?;
             losses = records::read_if_there(&Losses::path(out))?.unwrap_or_default();
         }
 
@@ -60,8 +60,8 @@ impl Course {
             return Ok(());
         };
         if let Some(bytes) = &checkpoint.found {
-            let trainer = Trainer::new(self.recipe.clone(), data, None)?;
-            trainer.try_checkpoint(bytes, epochs).map_err(|cause| checkpoint.refusal(cause))?;
+            let verdict = self.recipe.check_checkpoint(bytes, data, epochs);
+            verdict.map_err(|cause| checkpoint.refusal(cause))?;
         }
         let positions = u64::from(epochs) * data.positions() as u64;
         let bar = progress::bar("Training the tutor", "positions", positions);

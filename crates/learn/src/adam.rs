@@ -6,6 +6,7 @@ pub const EPSILON: f32 = 1e-8;
 const WARM_UP_STEPS: f32 = 200.0;
 /// The last step's rate, as a share of the greatest.
 const FINAL_SHARE: f32 = 0.005;
+const OTHER_RUN: &str = "the checkpoint is from another recipe, data set or version";
 
 /// Numbers being learned, with the running moments of their gradients.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,14 +64,7 @@ impl Adam {
         header: &[u8],
         most_done: u32,
     ) -> Result<u32, &'static str> {
-        const MAGIC_BYTES: usize = 8;
-        const OTHER_RUN: &str = "the checkpoint is from another recipe, data set or version";
-        let bytes = match bytes.split_last_chunk() {
-            _ if !bytes.starts_with(&header[..MAGIC_BYTES]) => Err("not a Gerenuk checkpoint"),
-            Some((body, sum)) if crc32fast::hash(body) == u32::from_le_bytes(*sum) => Ok(body),
-            _ => Err("the checkpoint is damaged"),
-        }?;
-        let words = bytes.strip_prefix(header).ok_or(OTHER_RUN)?.as_chunks().0;
+        let words = contents(bytes, header)?.as_chunks().0;
         let (&done, numbers) = words.split_first().ok_or(OTHER_RUN)?;
         if numbers.len() != 3 * self.values.len() || u32::from_le_bytes(done) > most_done {
             return Err(OTHER_RUN);
@@ -79,4 +73,15 @@ impl Adam {
         places.zip(numbers).for_each(|(place, &number)| *place = f32::from_le_bytes(number));
         Ok(u32::from_le_bytes(done))
     }
+}
+
+/// What lies between the header and the checksum of a checkpoint, if both are right.
+pub(crate) fn contents<'a>(checkpoint: &'a [u8], header: &[u8]) -> Result<&'a [u8], &'static str> {
+    const MAGIC_BYTES: usize = 8;
+    let body = match checkpoint.split_last_chunk() {
+        _ if !checkpoint.starts_with(&header[..MAGIC_BYTES]) => Err("not a Gerenuk checkpoint"),
+        Some((body, sum)) if crc32fast::hash(body) == u32::from_le_bytes(*sum) => Ok(body),
+        _ => Err("the checkpoint is damaged"),
+    }?;
+    body.strip_prefix(header).ok_or(OTHER_RUN)
 }

@@ -176,8 +176,10 @@ fn a_checkpoint_knows_its_tutor_even_before_that_is_trained() {
     assert!(trainer(&tutored).resume(&checkpoint).is_ok());
     assert!(trainer(&plain).resume(&checkpoint).is_err());
     for epochs in 1..=3 {
-        assert_eq!(trainer(&plain).try_checkpoint(&checkpoint, epochs).is_ok(), epochs == 2);
+        assert_eq!(recipe.check_checkpoint(&checkpoint, &plain, epochs).is_ok(), epochs == 2);
     }
+    let cut_short = recipe.check_checkpoint(&checkpoint[..checkpoint.len() - 1], &plain, 2);
+    assert_eq!(cut_short, Err("the checkpoint is damaged"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! All that a training run needs to carry on, in the file that `docs/formats.md` describes.
 
-use super::Trainer;
+use super::{Recipe, Trainer};
+use crate::{Dataset, adam};
 
 const MAGIC: &[u8; 8] = b"GRNKCKPT";
 const VERSION: u16 = 1;
@@ -13,41 +14,48 @@ impl Trainer<'_> {
 
     /// The state between two epochs.
     pub fn checkpoint(&self) -> Vec<u8> {
-        self.adam.checkpoint(self.header(0), self.epochs_done)
+        self.adam.checkpoint(self.header(), self.epochs_done)
     }
 
     /// Carries on from a checkpoint of the same recipe and data, or says why it cannot.
     pub fn resume(&mut self, bytes: &[u8]) -> Result<(), &'static str> {
-        self.epochs_done = self.adam.resume(bytes, &self.header(0), self.recipe.epochs)?;
+        self.epochs_done = self.adam.resume(bytes, &self.header(), self.recipe.epochs)?;
         Ok(())
     }
 
-    /// Whether it could carry on from there, once a tutor of that many epochs has been at the data.
+    fn header(&self) -> Vec<u8> {
+        self.recipe.header(self.data, self.data.tutor_epochs)
+    }
+}
+
+impl Recipe {
+    /// Whether a checkpoint is whole and of this run, before its tutor has been at the data.
     #[doc(hidden)]
-    pub fn try_checkpoint(mut self, bytes: &[u8], tutor_epochs: u32) -> Result<(), &'static str> {
-        self.adam.resume(bytes, &self.header(tutor_epochs), self.recipe.epochs).map(drop)
+    pub fn check_checkpoint(
+        &self,
+        bytes: &[u8],
+        data: &Dataset,
+        tutor_epochs: u32,
+    ) -> Result<(), &'static str> {
+        adam::contents(bytes, &self.header(data, data.tutor_epochs + tutor_epochs)).map(drop)
     }
 
-    fn header(&self, tutor_epochs_to_come: u32) -> Vec<u8> {
-        let (recipe, shape) = (&self.recipe, &self.recipe.shape);
-        let [width, buckets, positions] =
-            [shape.width, shape.output_buckets, self.data.positions()];
-        let unusual_lambda = self.data.lambda.to_bits() ^ BLANK_LAMBDA.to_bits();
+    fn header(&self, data: &Dataset, tutor_epochs: u32) -> Vec<u8> {
+        let unusual_lambda = data.lambda.to_bits() ^ BLANK_LAMBDA.to_bits();
         let run = [
-            width as u64,
-            shape.mirrored.into(),
-            buckets as u64,
-            u64::from(self.data.tutor_epochs + tutor_epochs_to_come) << 32
-                | u64::from(recipe.epochs),
-            u64::from(unusual_lambda) << 32 | u64::from(recipe.rate.to_bits()),
-            recipe.seed,
-            positions as u64,
+            self.shape.width as u64,
+            self.shape.mirrored.into(),
+            self.shape.output_buckets as u64,
+            u64::from(tutor_epochs) << 32 | u64::from(self.epochs),
+            u64::from(unusual_lambda) << 32 | u64::from(self.rate.to_bits()),
+            self.seed,
+            data.positions() as u64,
         ];
         [
             &MAGIC[..],
             &VERSION.to_le_bytes(),
             run.map(u64::to_le_bytes).as_flattened(),
-            &shape.king_buckets,
+            &self.shape.king_buckets,
         ]
         .concat()
     }
