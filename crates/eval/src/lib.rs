@@ -17,6 +17,9 @@ pub mod giraffe;
 mod huge_pages;
 mod model;
 pub mod nnue;
+/// The network that guides the search among quiet moves. It may change in any release.
+#[doc(hidden)]
+pub mod policy;
 mod score;
 pub mod simd;
 mod wdl;

@@ -9,7 +9,8 @@ use gerenuk_eval::{
     classical::{Classical, Features, Weights},
     dispatch,
     nnue::{Network, NetworkError, Nnue, Parameters, Shape},
-    simd::{Cpu, Simd},
+    policy::Policy,
+    simd::{Cpu, Portable, Simd},
 };
 
 fn random_parameters(shape: Shape, random: &mut Rng) -> Parameters {
@@ -97,6 +98,13 @@ fn incremental_scores_equal_fresh_ones_on_every_instruction_set() {
     }
 }
 
+fn swapped(position: &Position) -> Position {
+    let swap = |(piece, square): (Piece, Square)| {
+        (Piece::new(!piece.color(), piece.role()), square.relative_to(Color::Black))
+    };
+    Position::from_men(position.men().map(swap), !position.turn()).unwrap()
+}
+
 #[test]
 fn swapping_the_colours_keeps_the_score() {
     let models: Vec<_> = random_networks()
@@ -105,10 +113,7 @@ fn swapping_the_colours_keeps_the_score() {
         .chain([Model::classical(), Model::nnue()])
         .collect();
     for position in odd_positions(1000) {
-        let swap = |(piece, square): (Piece, Square)| {
-            (Piece::new(!piece.color(), piece.role()), square.relative_to(Color::Black))
-        };
-        let swapped = Position::from_men(position.men().map(swap), !position.turn()).unwrap();
+        let swapped = swapped(&position);
         for model in &models {
             assert_eq!(model.evaluate(&position), model.evaluate(&swapped), "{position:?}");
         }
@@ -190,4 +195,23 @@ fn a_weights_file_reads_back_and_its_faults_have_a_line() {
     assert_eq!(Weights::built_in().to_string().parse().as_ref(), Ok(Weights::built_in()));
     let error = "gerenuk-weights 1\n\nTempo 1,2 3,4".parse::<Weights>().unwrap_err();
     assert_eq!(error.to_string(), "line 3: Tempo needs 1 weights and has 2");
+}
+
+/// Those of the quiet moves, in the order of their squares as one side sees them.
+fn logits(cpu: impl Cpu, position: &Position, view: Color) -> Vec<i32> {
+    let mut moves = position.legal_moves().to_vec();
+    moves.retain(|mv| mv.is_quiet());
+    moves.sort_by_key(|mv| [mv.from(), mv.to()].map(|end| end.relative_to(view).index()));
+    Policy::built_in().logits(cpu, position, &moves).into()
+}
+
+#[test]
+fn the_policy_is_the_same_for_both_colours_on_every_instruction_set() {
+    for position in odd_positions(1000) {
+        let (swapped, expected) = (swapped(&position), logits(Portable, &position, Color::White));
+        for simd in Simd::available() {
+            let found = dispatch!(simd, |cpu| logits(cpu, &swapped, Color::Black));
+            assert_eq!(found, expected, "{position:?}");
+        }
+    }
 }

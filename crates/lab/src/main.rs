@@ -11,6 +11,7 @@ mod games;
 mod giraffe;
 mod imitate;
 mod models;
+mod policy;
 mod progress;
 mod recipe;
 mod records;
@@ -52,6 +53,7 @@ enum Command {
     Selfplay(selfplay::Arguments),
     Tune(tune::Arguments),
     Train(train::Arguments),
+    Policy(policy::Arguments),
     Evolve(evolve::Arguments),
     FitWdl(fit_wdl::Arguments),
     Imitate(imitate::Arguments),
@@ -87,6 +89,7 @@ impl Command {
             Self::Suite(command) => command.run(),
             Self::Tune(command) => command.run(),
             Self::Train(command) => command.run(),
+            Self::Policy(command) => command.run(),
             Self::FitWdl(command) => command.run(),
             Self::Imitate(command) => command.run(),
             Self::Giraffe(command) => command.run(),

@@ -11,7 +11,10 @@ use gerenuk_eval::{dispatch, simd::Simd};
 use gerenuk_files::{Entries, Entry, FileError};
 use rayon::prelude::*;
 
-use crate::adam::{Adam, scheduled};
+use crate::{
+    adam::{Adam, scheduled},
+    loss,
+};
 
 /// One game in this many is never trained on: the first of each file, the eleventh, and so on.
 const HELD_OUT_EVERY: usize = 10;
@@ -218,14 +221,12 @@ fn gradient(layers: Layers, examples: &[Example]) -> (f64, Vec<f32>) {
     };
     for Example { situation, rating, played } in examples {
         let hidden = layers.hidden(situation, *rating);
-        let logits = layers.logits(&hidden);
-        let greatest = logits.iter().copied().fold(f32::MIN, f32::max);
-        let total: f32 = logits.iter().map(|logit| (logit - greatest).exp()).sum();
-        loss += f64::from(total.ln() + greatest - logits[*played]);
+        let mut errors = layers.logits(&hidden);
+        loss += f64::from(loss::of_choice(&mut errors, *played));
 
         let mut shared = [0.0; WIDTH];
         for (index, inputs) in situation.inputs_by_move().enumerate() {
-            let error = (logits[index] - greatest).exp() / total - f32::from(index == *played);
+            let error = errors[index];
             let (units, output) = (&hidden[index], layers.row(Layers::OUTPUT_ROW));
             let back =
                 std::array::from_fn(

@@ -14,6 +14,8 @@ mod imitate;
 mod loss;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod play;
+#[doc(hidden)]
+pub mod policy;
 mod relabel;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod sample;

@@ -1,4 +1,4 @@
-//! How far an output, in log-odds, is from its target, in points; and the slope of that.
+//! How far an output, in log-odds, is from its target; and the slope of that.
 
 /// A network's error beyond this is mostly a tactic that it cannot see, or a later blunder.
 pub const OUTLIER_ERROR: f32 = 0.08;
@@ -27,6 +27,18 @@ fn huber(output: f32, target: f32, knee: f32) -> (f32, f32) {
     let error = prediction - target;
     let pull = error.clamp(-knee, knee);
     (pull * (2.0 * error - pull), 2.0 * pull * prediction * (1.0 - prediction))
+}
+
+/// The cross-entropy of a choice among logits. Each of them is replaced by its slope.
+#[inline(always)]
+pub fn of_choice(logits: &mut [f32], chosen: usize) -> f32 {
+    let greatest = logits.iter().copied().fold(f32::MIN, f32::max);
+    let logit = logits[chosen];
+    logits.iter_mut().for_each(|logit| *logit = (*logit - greatest).exp());
+    let total: f32 = logits.iter().sum();
+    logits.iter_mut().for_each(|odds| *odds /= total);
+    logits[chosen] -= 1.0;
+    total.ln() + greatest - logit
 }
 
 #[cfg(test)]

@@ -108,21 +108,28 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             Extension::Plies(plies) => plies,
             Extension::MultiCut(score) => return Ok(score),
         };
+        self.memory.hunches.prefetch(self.cpu, node.position);
         self.survey(node.position);
         let situation = self.situation(0);
         let mut picker = Picker::new(node.hash_move, self.frame().killer);
+        let asks_policy = node.deserves_policy();
         let mut tally =
             Tally { score: -Score::INFINITE, best: None, failures: ArrayVec::new(), searched: 0 };
         let mut number = 0;
         let may_prune = !K::IS_ROOT && !self.is_exhaustive(node.depth);
 
-        while let Some(mv) = picker.next(self.cpu, node.position, &self.memory.history, &situation)
-        {
+        while let Some(mv) = picker.next(
+            self.cpu,
+            node.position,
+            &self.memory.history,
+            &situation,
+            asks_policy.then_some(&mut self.memory.hunches),
+        ) {
             if Some(mv) == node.excluded || K::IS_ROOT && !self.root_moves.is_open(mv) {
                 continue;
             }
             number += 1;
-            let candidate = self.candidate(node, &situation, mv, number);
+            let candidate = self.candidate(node, &situation, mv, number, picker.hunch());
             if may_prune
                 && !tally.score.is_loss()
                 && node.prunes(&candidate, situation.threats, &mut picker)

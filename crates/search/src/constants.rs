@@ -1,6 +1,7 @@
 //! Every tunable number of the search: its name, its value and its range.
 //!
-//! Margins are in the units of [`Score`](gerenuk_eval::Score), and reductions in [`PLY`]s.
+//! Margins are in the units of [`Score`](gerenuk_eval::Score), reductions in [`PLY`]s, and hunches
+//! in the 256ths of a doubling of their chance.
 
 #[cfg(feature = "tuning")]
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -132,6 +133,12 @@ tunables! {
     escape_order_bonus = 10342 in 0..=24000;
     check_order_bonus = 8305 in 0..=24000;
 
+    policy_depth = 2 in 1..=8;
+    hunch_order_weight = 12 in 0..=36;
+    hunch_pruning_base = 520 in 0..=2000;
+    hunch_pruning_slope = 140 in 50..=600;
+    hunch_pruning_history_divisor = 56 in 16..=256;
+
     singular_depth = 6 in 4..=10;
     singular_depth_slack = 3 in 2..=5;
     singular_margin_percent = 110 in 40..=300;
@@ -147,8 +154,10 @@ tunables! {
     reduction_noisy_base = 118 in -1000..=1500;
     reduction_quiet_slope = 393 in 200..=700;
     reduction_noisy_slope = 324 in 150..=600;
-    reduction_quiet_history_divisor = 13 in 3..=32;
+    reduction_quiet_history_divisor = 14 in 3..=32;
     reduction_noisy_history_divisor = 8 in 3..=32;
+    reduction_hunch_base = 160 in 0..=800;
+    reduction_hunch_slope = 100 in 0..=400;
     reduction_non_pv = 637 in 0..=2000;
     reduction_former_pv = 1072 in 0..=2500;
     reduction_cut_node = 1591 in 0..=3000;

@@ -11,8 +11,8 @@ pub fn value(role: Role) -> i32 {
 /// The material that a move wins at once.
 #[inline(always)]
 pub fn gain(position: &Position, mv: Move) -> i32 {
-    position.victim(mv).map_or(0, |victim| value(victim.role()))
-        + mv.promotion().map_or(0, |role| value(role) - value(Role::Pawn))
+    let taken = if let Some(victim) = position.victim(mv) { value(victim.role()) } else { 0 };
+    taken + value(mv.promotion().unwrap_or(Role::Pawn)) - value(Role::Pawn)
 }
 
 /// Whether nothing can take the man that moves, not even from behind it. That spares the exchange.

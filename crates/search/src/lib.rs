@@ -23,6 +23,7 @@ mod engine;
 mod exchange;
 mod history;
 mod host;
+mod hunches;
 mod learning;
 mod limits;
 mod logarithm;

@@ -1,7 +1,7 @@
 //! How deep each move is searched: extensions for forcing moves, reductions for unlikely ones.
 
 use gerenuk_chess::{Move, Position};
-use gerenuk_eval::{Evaluator, Score, simd::Cpu};
+use gerenuk_eval::{Evaluator, Score, policy::DOUBLING, simd::Cpu};
 
 use crate::{
     Bound,
@@ -20,7 +20,7 @@ pub enum Extension {
 }
 
 impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
-    /// The later a move comes and the worse its history, the less likely it is to be best.
+    /// The later a move comes and the worse its history and its hunch, the less likely it is to be best.
     #[inline(always)]
     pub fn candidate(
         &self,
@@ -28,19 +28,23 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         situation: &Situation,
         mv: Move,
         number: i32,
+        hunch: Option<i32>,
     ) -> Candidate {
         let lateness = logarithm(node.depth) * logarithm(number);
         let scaled = |slope: i32| slope * lateness / (LOG_UNIT * LOG_UNIT);
         if mv.is_quiet() {
             let history = self.memory.history.quiet(situation, node.position.mover(mv), mv);
+            let trust =
+                reduction_hunch_base() + reduction_hunch_slope() * logarithm(node.depth) / LOG_UNIT;
             let reduction = reduction_quiet_base() + scaled(reduction_quiet_slope())
-                - history / reduction_quiet_history_divisor();
-            Candidate { mv, number, history, reduction }
+                - history / reduction_quiet_history_divisor()
+                - trust * hunch.unwrap_or(0) / DOUBLING;
+            Candidate { mv, number, history, hunch, reduction }
         } else {
             let history = self.memory.history.noisy(node.position, mv);
             let reduction = reduction_noisy_base() + scaled(reduction_noisy_slope())
                 - history / reduction_noisy_history_divisor();
-            Candidate { mv, number, history, reduction }
+            Candidate { mv, number, history, hunch, reduction }
         }
     }
 

@@ -26,7 +26,7 @@ impl Node<'_> {
                 picker.skip_quiets();
                 return true;
             }
-            if self.has_failed_too_often(candidate) {
+            if self.has_failed_too_often(candidate) || self.is_implausible(candidate) {
                 return true;
             }
             if exchange::is_uncontested(candidate.mv, threats) {
@@ -78,6 +78,14 @@ impl Node<'_> {
     fn has_failed_too_often(&self, candidate: &Candidate) -> bool {
         self.depth <= history_pruning_depth()
             && candidate.history < -history_pruning_slope() * self.depth
+    }
+
+    /// Policy pruning: self-play hardly ever chooses such a move, and its history does not excuse it.
+    #[inline(always)]
+    fn is_implausible(&self, candidate: &Candidate) -> bool {
+        let floor = -hunch_pruning_base() - hunch_pruning_slope() * self.depth;
+        let excuse = candidate.history / hunch_pruning_history_divisor();
+        candidate.hunch.is_some_and(|hunch| hunch + excuse < floor)
     }
 }
 

@@ -88,6 +88,12 @@ pub struct Node<'a> {
 }
 
 impl Node<'_> {
+    /// Nearer the leaves it would cost more than it saves, and it has not learned to escape checks.
+    #[inline(always)]
+    pub fn deserves_policy(&self) -> bool {
+        self.depth >= policy_depth() && !self.position.in_check()
+    }
+
     /// How far the position seems to lie below alpha, as far as that says anything.
     #[inline(always)]
     pub fn shortfall(&self) -> i32 {
@@ -103,6 +109,8 @@ pub struct Candidate {
     /// Its place in the order, from 1.
     pub number: i32,
     pub history: i32,
-    /// What its place and its history alone suggest, in fractions of a ply.
+    /// What the policy thinks of it, if it was asked.
+    pub hunch: Option<i32>,
+    /// What these alone suggest, in fractions of a ply.
     pub reduction: i32,
 }

@@ -8,6 +8,7 @@ use crate::{
     constants::*,
     exchange,
     history::{History, Situation},
+    hunches::{HunchTable, Hunches},
     prospects::Prospects,
 };
 
@@ -29,11 +30,11 @@ struct Ranking {
 
 impl Ranking {
     #[inline(always)]
-    fn rank(&mut self, merit: impl Fn(Move) -> i32) {
+    fn rank(&mut self, merit: impl Fn(usize, Move) -> i32) {
         self.keys.clear();
         let mut greatest = NO_KEY;
         for (index, &mv) in self.moves.iter().enumerate() {
-            let key = merit(mv) << INDEX_BITS | index as i32;
+            let key = merit(index, mv) << INDEX_BITS | index as i32;
             self.keys.push(key);
             greatest = greatest.max(key);
         }
@@ -51,7 +52,13 @@ impl Ranking {
             self.key = self.next_key();
         }
         self.taken += 1;
-        Some(self.moves[self.key as usize % (1 << INDEX_BITS)])
+        Some(self.moves[self.last_index()])
+    }
+
+    /// Of the move that was taken last.
+    #[inline(always)]
+    fn last_index(&self) -> usize {
+        self.key as usize % (1 << INDEX_BITS)
     }
 
     #[inline(always)]
@@ -77,12 +84,13 @@ enum Stage {
 }
 
 /// The legal moves of one position, each once: the hash move, captures that do not lose material,
-/// the killer, other quiet moves by their history, and losing captures last.
+/// the killer, other quiet moves by their history and their promise, and losing captures last.
 pub struct Picker {
     stage: Stage,
     hash_move: Option<Move>,
     killer: Option<Move>,
     skips_quiets: bool,
+    hunches: Option<Hunches>,
     ranking: Ranking,
     losing: MoveList,
 }
@@ -96,6 +104,7 @@ impl Picker {
             hash_move,
             killer: killer.filter(|_| killer != hash_move),
             skips_quiets: false,
+            hunches: None,
             ranking: Ranking {
                 moves: MoveList::new(),
                 keys: ArrayVec::new(),
@@ -104,6 +113,13 @@ impl Picker {
             },
             losing: MoveList::new(),
         }
+    }
+
+    /// The policy's view of the last move. It has none of those before and after the ranked quiets.
+    #[inline(always)]
+    pub fn hunch(&self) -> Option<i32> {
+        let hunches = self.hunches.as_ref().filter(|_| self.stage == Stage::Quiet)?;
+        Some(hunches.get(self.ranking.last_index()))
     }
 
     #[inline(always)]
@@ -134,7 +150,7 @@ impl Picker {
             );
             self.ranking.rank(
                 #[inline(always)]
-                |mv| {
+                |_, mv| {
                     victim_order_weight() * exchange::gain(position, mv)
                         + history.noisy(position, mv)
                 },
@@ -143,6 +159,7 @@ impl Picker {
         self.take_unseen(None)
     }
 
+    /// The policy, where it is given, takes the place of a glance at the board.
     #[inline(always)]
     pub fn next(
         &mut self,
@@ -150,6 +167,7 @@ impl Picker {
         position: &Position,
         history: &History,
         situation: &Situation,
+        policy: Option<&mut HunchTable>,
     ) -> Option<Move> {
         while matches!(self.stage, Stage::HashMove | Stage::GenerateNoisy | Stage::Noisy) {
             match self.next_noisy(position, history) {
@@ -161,7 +179,7 @@ impl Picker {
             }
         }
         if !self.skips_quiets
-            && let Some(mv) = self.next_quiet(cpu, position, history, situation)
+            && let Some(mv) = self.next_quiet(cpu, position, history, situation, policy)
         {
             return Some(mv);
         }
@@ -177,6 +195,7 @@ impl Picker {
         position: &Position,
         history: &History,
         situation: &Situation,
+        policy: Option<&mut HunchTable>,
     ) -> Option<Move> {
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
@@ -195,16 +214,39 @@ impl Picker {
                 #[inline(always)]
                 |mv| self.ranking.moves.push(mv),
             );
+            self.rank_quiets(cpu, position, history, situation, policy);
+        }
+        if self.stage == Stage::Quiet { self.take_unseen(self.killer) } else { None }
+    }
+
+    #[inline(always)]
+    fn rank_quiets(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        history: &History,
+        situation: &Situation,
+        policy: Option<&mut HunchTable>,
+    ) {
+        if let Some(table) = policy {
+            let hunches = self.hunches.insert(table.get(cpu, position, &self.ranking.moves));
+            self.ranking.rank(
+                #[inline(always)]
+                |index, mv| {
+                    let hunch = hunches.get(index);
+                    history.quiet(situation, position.mover(mv), mv) + hunch_order_weight() * hunch
+                },
+            );
+        } else {
             let prospects = Prospects::of(position, situation.threats);
             self.ranking.rank(
                 #[inline(always)]
-                |mv| {
+                |_, mv| {
                     let piece = position.mover(mv);
                     history.quiet(situation, piece, mv) + prospects.merit(piece.role(), mv)
                 },
             );
         }
-        if self.stage == Stage::Quiet { self.take_unseen(self.killer) } else { None }
     }
 
     #[inline(always)]
@@ -236,6 +278,7 @@ mod tests {
     #[test]
     fn every_legal_move_comes_once() {
         let history = bytemuck::zeroed_box::<History>();
+        let mut table = bytemuck::zeroed_box::<HunchTable>();
         let mut random = fastrand::Rng::with_seed(2);
         let (mut position, mut killer) = (Position::default(), None);
         for _ in 0..5000 {
@@ -248,7 +291,10 @@ mod tests {
             let situation =
                 Situation { threats: position.threats(), earlier: [Context::NONE; 3], pawn_key: 0 };
             let mut picker = Picker::new(random.bool().then_some(mv), killer);
-            let next = || picker.next(Portable, &position, &history, &situation);
+            let asks = random.bool();
+            let next = || {
+                picker.next(Portable, &position, &history, &situation, asks.then_some(&mut *table))
+            };
             let mut picked: Vec<_> = std::iter::from_fn(next).collect();
             picked.sort_by_key(|mv| mv.bits());
             legal.sort_by_key(|mv| mv.bits());

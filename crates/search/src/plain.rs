@@ -155,7 +155,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         while let Some((mv, cost)) = match &mut guidance {
             Some(moves) => moves.pop(),
             None => picker
-                .next(self.cpu, position, &self.memory.history, &situation)
+                .next(self.cpu, position, &self.memory.history, &situation, None)
                 .zip(Some(even_cost)),
         } {
             if is_root && !self.root_moves.is_open(mv) {

@@ -83,7 +83,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         }
         let (mut best_score, mut best_move, mut searched) = (standing, None, 0);
         while let Some(mv) = if in_check {
-            picker.next(self.cpu, position, &self.memory.history, &self.situation(0))
+            picker.next(self.cpu, position, &self.memory.history, &self.situation(0), None)
         } else {
             picker.next_noisy(position, &self.memory.history)
         } {

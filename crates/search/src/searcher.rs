@@ -12,6 +12,7 @@ use crate::{
     constants::*,
     correction::Corrections,
     history::{Context, History, Situation},
+    hunches::HunchTable,
     node::{Appraisal, Window},
     proof_table::ProofTable,
     root::RootMoves,
@@ -29,6 +30,7 @@ pub type Searched<T> = Result<T, Stopped>;
 pub struct Memory {
     pub history: History,
     pub corrections: Corrections,
+    pub hunches: HunchTable,
 }
 
 /// What the nodes of the current line leave for their descendants and later siblings.

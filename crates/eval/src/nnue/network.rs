@@ -111,8 +111,7 @@ impl Network {
             sums = cpu.add_activations(sums, ours[block], our_weights[block]);
             sums = cpu.add_activations(sums, theirs[block], their_weights[block]);
         }
-        let sum = bytemuck::cast_slice(&[sums]).iter().copied().fold(0, i32::wrapping_add);
-        let output = (sum / i32::from(ONE)).wrapping_add(self.output_biases[bucket]);
+        let output = (cpu.total(sums) / i32::from(ONE)).wrapping_add(self.output_biases[bucket]);
         let unit = i32::from(ONE) * i32::from(self.output_scale);
         let score = i64::from(output) * i64::from(Score::LOG_ODDS_UNIT) / i64::from(unit);
         Score::estimate(endgame::amend(position, score as i32))

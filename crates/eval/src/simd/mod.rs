@@ -49,6 +49,11 @@ mod kernels {
         /// Adds `clamp(value, 0, ONE)² × weight` for each lane. The first product, of the clamped
         /// value and the weight, is taken in 16 bits.
         fn add_activations(self, sums: Self::Sums, values: Block, weights: Block) -> Self::Sums;
+
+        #[inline(always)]
+        fn total(self, sums: Self::Sums) -> i32 {
+            bytemuck::cast_slice(&[sums]).iter().copied().fold(0, i32::wrapping_add)
+        }
     }
 }
 
@@ -156,8 +161,7 @@ mod tests {
 
     fn results(cpu: impl Cpu, left: Block, right: Block) -> (Block, Block, i32) {
         let sums = cpu.add_activations(Zeroable::zeroed(), left, right);
-        let sums = [cpu.add_activations(sums, right, left)];
-        let total = bytemuck::cast_slice(&sums).iter().copied().fold(0, i32::wrapping_add);
+        let total = cpu.total(cpu.add_activations(sums, right, left));
         (cpu.add(left, right), cpu.sub(left, right), total)
     }
 

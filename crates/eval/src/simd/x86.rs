@@ -77,6 +77,13 @@ impl Kernels for Avx512 {
             _mm512_add_epi32(sums, _mm512_madd_epi16(weighted, clamped))
         }
     }
+
+    /// Left to itself, the compiler extracts the sixteen lanes one by one.
+    #[inline(always)]
+    fn total(self, sums: __m512i) -> i32 {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_reduce_add_epi32(sums) }
+    }
 }
 
 impl Kernels for Avx2 {
@@ -109,5 +116,16 @@ impl Kernels for Avx2 {
             }
         }
         sums
+    }
+
+    #[inline(always)]
+    fn total(self, sums: __m256i) -> i32 {
+        let [low, high]: [__m128i; 2] = cast(sums);
+        // SAFETY: every x86-64 processor has SSE2.
+        unsafe {
+            let four = _mm_add_epi32(low, high);
+            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
     }
 }

@@ -87,7 +87,10 @@ pub struct Shards {
 
 impl Shards {
     /// Visits the whole games of each. Returns the number of shards, and of those with a fault.
-    fn visit(&self, mut visit: impl FnMut(&Path, Vec<Record>) -> Result<()>) -> Result<[usize; 2]> {
+    pub fn visit(
+        &self,
+        mut visit: impl FnMut(&Path, Vec<Record>) -> Result<()>,
+    ) -> Result<[usize; 2]> {
         let (paths, mut faults) = (find_shards(&self.data)?, 0);
         let bar = progress::bar("Reading", "shards", paths.len() as u64);
         for path in &paths {

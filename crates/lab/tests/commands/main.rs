@@ -182,3 +182,25 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         assert!(found == status && output.contains(cause), "{arguments}: {found}, {output}");
     }
 }
+
+#[test]
+fn a_policy_improves_as_it_learns_and_does_not_depend_on_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeed(folder, "selfplay --shards 2 --games 40 --nodes 30 --out games");
+    let [one, three] = [1, 3].map(|threads| {
+        let output =
+            succeed(folder, &format!("policy games --epochs 3 --threads {threads} --out a.policy"));
+        let losses: Vec<f64> = (output.lines())
+            .map(|line| line.split([' ', ',']).nth(3).unwrap().parse().unwrap())
+            .collect();
+        assert!(losses.len() == 3 && losses[2] < losses[0], "{output}");
+        fs::read(folder.join("a.policy")).unwrap()
+    });
+    assert!(one == three && gerenuk_eval::policy::Policy::from_bytes(&one).is_ok());
+
+    succeed(folder, "selfplay --shards 1 --games 1 --nodes 9 --out few");
+    let (status, output) = lab(folder, "policy few --out a.policy");
+    assert!(status == 1 && output.contains("too few games"), "{output}");
+    assert!(fs::read(folder.join("a.policy")).unwrap() == one);
+}
