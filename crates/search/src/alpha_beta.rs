@@ -108,11 +108,13 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             Extension::Plies(plies) => plies,
             Extension::MultiCut(score) => return Ok(score),
         };
-        self.memory.hunches.prefetch(self.cpu, node.position);
+        let asks_policy = node.deserves_policy();
+        if asks_policy {
+            self.memory.hunches.prefetch(self.cpu, node.position);
+        }
         self.survey(node.position);
         let situation = self.situation(0);
         let mut picker = Picker::new(node.hash_move, self.frame().killer);
-        let asks_policy = node.deserves_policy();
         let mut tally =
             Tally { score: -Score::INFINITE, best: None, failures: ArrayVec::new(), searched: 0 };
         let mut number = 0;

@@ -135,7 +135,7 @@ tunables! {
 
     policy_depth = 2 in 1..=8;
     hunch_order_weight = 12 in 0..=36;
-    hunch_pruning_base = 520 in 0..=2000;
+    hunch_pruning_base = 380 in 0..=2000;
     hunch_pruning_slope = 140 in 50..=600;
     hunch_pruning_history_divisor = 56 in 16..=256;
 
@@ -156,7 +156,7 @@ tunables! {
     reduction_noisy_slope = 324 in 150..=600;
     reduction_quiet_history_divisor = 14 in 3..=32;
     reduction_noisy_history_divisor = 8 in 3..=32;
-    reduction_hunch_base = 160 in 0..=800;
+    reduction_hunch_base = 260 in 0..=800;
     reduction_hunch_slope = 100 in 0..=400;
     reduction_non_pv = 637 in 0..=2000;
     reduction_former_pv = 1072 in 0..=2500;

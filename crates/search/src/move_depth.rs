@@ -20,7 +20,7 @@ pub enum Extension {
 }
 
 impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
-    /// The later a move comes and the worse its history and its hunch, the less likely it is to be best.
+    /// The later a move comes and the worse its history and its hunch, the less it is searched.
     #[inline(always)]
     pub fn candidate(
         &self,

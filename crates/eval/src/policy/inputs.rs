@@ -13,7 +13,9 @@ const PLIGHTS: usize = 4;
 const UNVEILINGS: usize = 3;
 /// Nobody, a pawn or a piece is left without its guard.
 const DESERTIONS: usize = 3;
+/// See [`Mover::welcome`].
 const WELCOMES: usize = 5;
+/// The counts of safe squares in reach, and of those beside the king, that are told apart.
 const MOBILITIES: usize = 12;
 const KING_SQUARES: usize = 3;
 const DISTANCES: usize = 8;
@@ -32,7 +34,7 @@ const DUTIES: usize = THREATS + ROLES * WORTHS * 2 * MOBILITIES;
 const APPROACHES: usize = DUTIES + WORTHS * WORTHS * 2 * DESERTIONS;
 pub const ROWS: usize = APPROACHES + ROLES * DISTANCES * KING_SQUARES;
 
-/// Two describe the man that moves, and the others his move.
+/// Two describe the man that moves, and the others its move.
 pub const ROWS_PER_MOVE: usize = 7;
 
 /// Visits a row for each man.
@@ -68,17 +70,17 @@ fn flip(position: &Position) -> usize {
     56 * us.index() + 7 * usize::from(position.king(us).file() >= 4)
 }
 
-/// A man of the side to move, with all that his moves have in common.
+/// A man of the side to move, with all that its moves have in common.
 struct Mover<'a> {
     outlook: &'a Outlook<'a>,
     role: Role,
     from: Square,
     reach: Bitboard,
-    /// His role and his side's view, as what turns the index of a square into that of a row.
+    /// Its role and its side's view, as what turns the index of a square into that of a row.
     place: usize,
-    /// The row for what he would unveil, and how free he is.
+    /// The row for what it would unveil, and how free it is.
     urge: usize,
-    /// Where his rows of these two kinds begin.
+    /// Where its rows of these two kinds begin.
     risks: usize,
     duties: usize,
 }

@@ -1,7 +1,7 @@
 //! The policy: a small network that guesses which quiet move a search would choose.
 //!
-//! A move's rows of weights are added to those of the board. The sums pass through
-//! the evaluation's squared clipped ReLU into one output, which is the move's logit.
+//! A move's rows of weights are added to those of the board. The sums pass through the evaluation's
+//! squared clipped ReLU into one output, which is the move's logit.
 
 mod file;
 mod inputs;

@@ -181,7 +181,9 @@ mod tests {
 
     #[test]
     fn the_engine_sees_what_was_trained() {
-        let (values, choice) = example();
+        let (mut values, choice) = example();
+        // With nothing left to round, the two can differ only by their arithmetic.
+        values.iter_mut().for_each(|value| *value = (*value * 255.0).round() / 255.0);
         let mut trace = Trace::default();
         Weights::of(&values).forward(&choice, &mut trace);
         let (position, mut moves) = (&choice.0, Vec::new());
@@ -190,7 +192,7 @@ mod tests {
         assert_eq!(moves.len(), trace.logits.len());
         for (&rounded, exact) in logits.iter().zip(trace.logits) {
             assert!(
-                (rounded as f32 * LN_2 / DOUBLING as f32 - exact).abs() < 0.08,
+                (rounded as f32 * LN_2 / DOUBLING as f32 - exact).abs() < 0.02,
                 "{rounded} {exact}"
             );
         }
