@@ -41,8 +41,10 @@ test('a whole game by mouse, and then its review', async ({ page }) => {
     await expect(board(page)).toHaveAttribute('data-arrows', /^best:/);
     const count = await page.locator('.move').count();
     await move(page, (await board(page).getAttribute('data-arrows'))?.slice(5, 9) ?? '');
-    if (await page.getByRole('dialog').isVisible()) await button(page, 'Queen').click();
-    await expect(page.locator('.move').nth(count)).toBeVisible();
+    const [promotion, played] = [page.getByRole('dialog'), page.locator('.move').nth(count)];
+    await expect(promotion.or(played)).toBeVisible();
+    if (await promotion.isVisible()) await button(page, 'Queen').click();
+    await expect(played).toBeVisible();
     await expect(page.locator('.status h2')).not.toContainText('thinking');
   }
   await expect(page.locator('.status h2')).toHaveText('You win by checkmate.');
