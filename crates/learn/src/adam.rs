@@ -64,24 +64,28 @@ impl Adam {
         header: &[u8],
         most_done: u32,
     ) -> Result<u32, &'static str> {
-        let words = contents(bytes, header)?.as_chunks().0;
-        let (&done, numbers) = words.split_first().ok_or(OTHER_RUN)?;
-        if numbers.len() != 3 * self.values.len() || u32::from_le_bytes(done) > most_done {
-            return Err(OTHER_RUN);
-        }
+        let (done, numbers) = contents(bytes, header, self.values.len(), most_done)?;
         let places = self.values.iter_mut().chain(&mut self.means).chain(&mut self.variances);
         places.zip(numbers).for_each(|(place, &number)| *place = f32::from_le_bytes(number));
-        Ok(u32::from_le_bytes(done))
+        Ok(done)
     }
 }
 
-/// What lies between the header and the checksum of a checkpoint, if both are right.
-pub(crate) fn contents<'a>(checkpoint: &'a [u8], header: &[u8]) -> Result<&'a [u8], &'static str> {
+/// The count and the numbers of a whole checkpoint with that header, for that many values.
+pub(crate) fn contents<'a>(
+    checkpoint: &'a [u8],
+    header: &[u8],
+    values: usize,
+    most_done: u32,
+) -> Result<(u32, &'a [[u8; 4]]), &'static str> {
     const MAGIC_BYTES: usize = 8;
     let body = match checkpoint.split_last_chunk() {
         _ if !checkpoint.starts_with(&header[..MAGIC_BYTES]) => Err("not a Gerenuk checkpoint"),
         Some((body, sum)) if crc32fast::hash(body) == u32::from_le_bytes(*sum) => Ok(body),
         _ => Err("the checkpoint is damaged"),
     }?;
-    body.strip_prefix(header).ok_or(OTHER_RUN)
+    let words = body.strip_prefix(header).ok_or(OTHER_RUN)?.as_chunks().0;
+    let (&done, numbers) = words.split_first().ok_or(OTHER_RUN)?;
+    let done = u32::from_le_bytes(done);
+    (numbers.len() == 3 * values && done <= most_done).then_some((done, numbers)).ok_or(OTHER_RUN)
 }

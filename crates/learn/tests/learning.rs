@@ -180,6 +180,10 @@ fn a_checkpoint_knows_its_tutor_even_before_that_is_trained() {
     }
     let cut_short = recipe.check_checkpoint(&checkpoint[..checkpoint.len() - 1], &plain, 2);
     assert_eq!(cut_short, Err("the checkpoint is damaged"));
+    let mut lacks_a_number = checkpoint[..checkpoint.len() - 8].to_vec();
+    lacks_a_number.extend(crc32fast::hash(&lacks_a_number).to_le_bytes());
+    let refusal = recipe.check_checkpoint(&lacks_a_number, &plain, 2).unwrap_err();
+    assert!(refusal.contains("another recipe"), "{refusal}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! All that a training run needs to carry on, in the file that `docs/formats.md` describes.
 
-use super::{Recipe, Trainer};
+use super::{Recipe, Trainer, layers};
 use crate::{Dataset, adam};
 
 const MAGIC: &[u8; 8] = b"GRNKCKPT";
@@ -37,7 +37,8 @@ impl Recipe {
         data: &Dataset,
         tutor_epochs: u32,
     ) -> Result<(), &'static str> {
-        adam::contents(bytes, &self.header(data, data.tutor_epochs + tutor_epochs)).map(drop)
+        let header = self.header(data, data.tutor_epochs + tutor_epochs);
+        adam::contents(bytes, &header, layers::length(&self.shape), self.epochs).map(drop)
     }
 
     fn header(&self, data: &Dataset, tutor_epochs: u32) -> Vec<u8> {

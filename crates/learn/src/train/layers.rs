@@ -32,6 +32,11 @@ impl<'a> Layers<'a> {
     }
 }
 
+/// That of a network that plays, which has no rows for facts.
+pub fn length(shape: &Shape) -> usize {
+    (shape.inputs() + 1 + 2 * shape.output_buckets) * shape.width + shape.output_buckets
+}
+
 /// Where the output weights lie in a list of that length, whatever the network has as inputs.
 #[inline(always)]
 pub fn outputs_within(shape: &Shape, length: usize) -> Range<usize> {
