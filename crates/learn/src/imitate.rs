@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use crate::{
     adam::{Adam, scheduled},
     loss,
+    slopes::{self, Slopes, add},
 };
 
 /// One game in this many is never trained on: the first of each file, the eleventh, and so on.
@@ -31,8 +32,6 @@ const BULLET_SECONDS: u32 = 180;
 const WITHOUT_HISTORY_EVERY: u32 = 16;
 
 const BATCH: usize = 512;
-/// A batch is always summed in this many parts, so that the result does not depend on the threads.
-const PARTS: usize = 4;
 const RATE: f32 = 0.004;
 const DECAY: f32 = 0.05;
 const MAX_WEIGHT: f32 = 8.0;
@@ -182,14 +181,10 @@ fn train(
         let mut loss = 0.0;
         for batch in examples.chunks(BATCH) {
             let layers = Layers(&adam.values);
-            let parts: Vec<_> = (batch.par_chunks(BATCH / PARTS))
-                .map(|part| dispatch!(simd, |cpu| gradient(layers, part)))
-                .collect();
-            let mut total = vec![0.0; PARAMETERS];
-            for (part_loss, slopes) in parts {
-                loss += part_loss;
-                total.iter_mut().zip(slopes).for_each(|(sum, slope)| *sum += slope / BATCH as f32);
-            }
+            let (batch_loss, mut total) =
+                slopes::of_batch(batch, |part| dispatch!(simd, |cpu| gradient(layers, part)));
+            loss += batch_loss;
+            total.iter_mut().for_each(|slope| *slope /= BATCH as f32);
             dispatch!(simd, |cpu| adam.step(
                 &total,
                 scheduled(RATE, step, steps),
@@ -212,13 +207,10 @@ fn is_matched(layers: Layers, example: &Example) -> bool {
         == Some(example.played)
 }
 
-/// The summed cross-entropy of some examples, and its slope for each weight.
+/// The loss is the cross-entropy.
 #[inline(always)]
-fn gradient(layers: Layers, examples: &[Example]) -> (f64, Vec<f32>) {
+fn gradient(layers: Layers, examples: &[Example]) -> Slopes {
     let (mut loss, mut slopes) = (0.0, vec![[0.0; WIDTH]; PARAMETERS / WIDTH]);
-    let add = |row: &mut [f32; WIDTH], values: &[f32; WIDTH], factor: f32| {
-        row.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
-    };
     for Example { situation, rating, played } in examples {
         let hidden = layers.hidden(situation, *rating);
         let mut errors = layers.logits(&hidden);
@@ -228,7 +220,7 @@ fn gradient(layers: Layers, examples: &[Example]) -> (f64, Vec<f32>) {
         for (index, inputs) in situation.inputs_by_move().enumerate() {
             let error = errors[index];
             let (units, output) = (&hidden[index], layers.row(Layers::OUTPUT_ROW));
-            let back =
+            let back: [_; WIDTH] =
                 std::array::from_fn(
                     |unit| if units[unit] > 0.0 { error * output[unit] } else { 0.0 },
                 );

@@ -22,6 +22,7 @@ mod sample;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod selfplay;
 mod shard;
+mod slopes;
 mod starts;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod train;

@@ -12,7 +12,10 @@ use gerenuk_eval::{
 };
 
 use super::Choice;
-use crate::loss;
+use crate::{
+    loss,
+    slopes::{Slopes, add},
+};
 
 /// Within this, neither a sum nor a product overflows once the weights are rounded.
 pub const MAX_WEIGHT: f32 = 2.75;
@@ -68,14 +71,13 @@ impl<'a> Weights<'a> {
         (total / choices.len() as f64, matches / choices.len() as f64)
     }
 
-    /// Of the summed loss, for each weight.
     #[inline(always)]
-    pub fn slopes(self, choices: &[&Choice]) -> Vec<f32> {
+    pub fn slopes(self, choices: &[&Choice]) -> Slopes {
         let (mut trace, mut slopes) = (Trace::default(), vec![[0.0; WIDTH]; ROWS]);
-        let output = self.0[OUTPUT_ROW];
+        let (output, mut total) = (self.0[OUTPUT_ROW], 0.0);
         for choice in choices {
             self.forward(choice, &mut trace);
-            loss::of_choice(&mut trace.logits, trace.played);
+            total += f64::from(loss::of_choice(&mut trace.logits, trace.played));
             let (mut of_board, mut of_output) = ([0.0; WIDTH], [0.0; WIDTH]);
             for ((rows, layer), error) in
                 trace.move_rows.iter().zip(&trace.layers).zip(&trace.logits)
@@ -86,17 +88,17 @@ impl<'a> Weights<'a> {
                     of_move[neuron] = 2.0 * error * output[neuron] * unless_clipped;
                     of_output[neuron] += error * value * value;
                 }
-                add(&mut of_board, &of_move);
+                add(&mut of_board, &of_move, 1.0);
                 for &row in rows {
-                    add(&mut slopes[usize::from(row)], &of_move);
+                    add(&mut slopes[usize::from(row)], &of_move, 1.0);
                 }
             }
-            add(&mut slopes[OUTPUT_ROW], &of_output);
+            add(&mut slopes[OUTPUT_ROW], &of_output, 1.0);
             for &row in &trace.board_rows {
-                add(&mut slopes[usize::from(row)], &of_board);
+                add(&mut slopes[usize::from(row)], &of_board, 1.0);
             }
         }
-        slopes.into_flattened()
+        (total, slopes.into_flattened())
     }
 
     #[inline(always)]
@@ -125,7 +127,7 @@ impl<'a> Weights<'a> {
     #[inline(always)]
     fn plus(self, mut sums: Row, rows: &[u16]) -> Row {
         for &row in rows {
-            add(&mut sums, &self.0[usize::from(row)]);
+            add(&mut sums, &self.0[usize::from(row)], 1.0);
         }
         sums
     }
@@ -139,11 +141,6 @@ impl<'a> Weights<'a> {
         }
         lanes.into_iter().sum()
     }
-}
-
-#[inline(always)]
-fn add(sums: &mut Row, row: &Row) {
-    sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
 }
 
 #[cfg(test)]
@@ -163,7 +160,7 @@ mod tests {
     #[test]
     fn the_slopes_are_those_of_the_loss() {
         let (mut values, choice) = example();
-        let slopes = Weights::of(&values).slopes(&[&choice]);
+        let (_, slopes) = Weights::of(&values).slopes(&[&choice]);
         let mut trace = Trace::default();
         Weights::of(&values).forward(&choice, &mut trace);
         let of_move = trace.move_rows[trace.played].map(usize::from);

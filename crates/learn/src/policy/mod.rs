@@ -10,6 +10,7 @@ use self::gradient::{MAX_WEIGHT, Weights};
 use crate::{
     Record,
     adam::{Adam, scheduled},
+    slopes,
 };
 
 /// One game in this many is held out.
@@ -17,8 +18,6 @@ const HELD_OUT_EVERY: usize = 64;
 /// The choices of this many games are shuffled together. Those of all would fill the memory.
 const GAMES_AT_ONCE: usize = 8000;
 const BATCH: usize = 4096;
-/// A batch is always summed in this many parts, so that the result does not depend on the threads.
-const PARTS: usize = 4;
 const RATE: f32 = 0.006;
 const DECAY: f32 = 0.05;
 
@@ -64,7 +63,9 @@ pub fn train(
             let mut order: Vec<_> = all.iter().collect();
             random.shuffle(&mut order);
             for batch in order.chunks(BATCH) {
-                let slopes = slopes_of(simd, Weights::of(&adam.values), batch);
+                let weights = Weights::of(&adam.values);
+                let (_, slopes) =
+                    slopes::of_batch(batch, |part| dispatch!(simd, |cpu| weights.slopes(part)));
                 let rate = scheduled(RATE, step, steps);
                 dispatch!(simd, |cpu| adam.step(&slopes, rate, DECAY, MAX_WEIGHT));
                 step += 1;
@@ -74,15 +75,4 @@ pub fn train(
         watch(Pass { epoch, loss, matched });
     }
     Some(Weights::of(&adam.values).rounded())
-}
-
-fn slopes_of(simd: Simd, weights: Weights, batch: &[&Choice]) -> Vec<f32> {
-    let parts: Vec<_> = (batch.par_chunks(BATCH / PARTS))
-        .map(|part| dispatch!(simd, |cpu| weights.slopes(part)))
-        .collect();
-    let add = |mut sums: Vec<f32>, part: Vec<f32>| {
-        sums.iter_mut().zip(part).for_each(|(sum, slope)| *sum += slope);
-        sums
-    };
-    parts.into_iter().reduce(add).expect("a batch is not empty")
 }
