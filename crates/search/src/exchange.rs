@@ -11,6 +11,7 @@ pub fn value(role: Role) -> i32 {
 /// The material that a move wins at once.
 #[inline(always)]
 pub fn gain(position: &Position, mv: Move) -> i32 {
+    // With `map_or`, this was not inlined into the search.
     let taken = if let Some(victim) = position.victim(mv) { value(victim.role()) } else { 0 };
     taken + value(mv.promotion().unwrap_or(Role::Pawn)) - value(Role::Pawn)
 }

@@ -1,6 +1,7 @@
 //! What a glance at the board says of a quiet move, and its history cannot know.
 
 use gerenuk_chess::{Bitboard, Move, Position, Role, attacks};
+use gerenuk_eval::policy::Reach;
 
 use crate::constants::*;
 
@@ -16,21 +17,10 @@ impl Prospects {
     #[inline(always)]
     pub fn of(position: &Position, threats: Bitboard) -> Self {
         let (them, occupied) = (!position.turn(), position.occupied());
-        let reach = |role: Role| {
-            let mut reach = Bitboard::EMPTY;
-            for from in position.pieces(them, role) {
-                reach |= attacks::of(them, role, from, occupied);
-            }
-            reach
-        };
-        let pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
-        let minors = pawns | reach(Role::Knight) | reach(Role::Bishop);
-        let rooks = minors | reach(Role::Rook);
-
         let checks = |role: Role| attacks::of(them, role, position.king(them), occupied) & !threats;
         let (diagonal, straight) = (checks(Role::Bishop), checks(Role::Rook));
         Self {
-            perils: [Bitboard::EMPTY, pawns, pawns, minors, rooks, Bitboard::EMPTY],
+            perils: Reach::of(position, them).cheaply,
             safe_checks: [
                 checks(Role::Pawn),
                 checks(Role::Knight),

@@ -13,6 +13,7 @@ use gerenuk_eval::{
     dispatch,
     internals::HugeSlice,
     nnue::Nnue,
+    policy::Policy,
     simd::{Cpu, Simd},
 };
 
@@ -91,6 +92,8 @@ struct Tables {
 
 impl Worker {
     pub fn new(evaluation: &Evaluation) -> Self {
+        // The first search may have no time to decode it.
+        Policy::built_in();
         let (evaluator, lines) = (evaluation.evaluator(), vec![ArrayVec::new(); MAX_PLY + 1]);
         Self { evaluator, tables: Tables { memory: HugeSlice::zeroed(1), proofs: None, lines } }
     }

@@ -68,7 +68,7 @@ impl Shape {
     /// The view of a side whose king stands there.
     #[inline(always)]
     pub fn view(&self, side: Color, king: Square) -> View {
-        let flip = 56 * side.index() + 7 * usize::from(self.mirrored & (king.file() >= 4));
+        let flip = View::flip_for(side, king, self.mirrored);
         View { bucket: self.king_buckets[king.index() ^ flip], flip: flip as u8 }
     }
 
@@ -85,6 +85,12 @@ impl Shape {
 }
 
 impl View {
+    /// A side sees the board from its first rank and, if mirrored, with its king on the left.
+    #[inline(always)]
+    pub(crate) fn flip_for(side: Color, king: Square, mirrored: bool) -> usize {
+        56 * side.index() + 7 * usize::from(mirrored & (king.file() >= 4))
+    }
+
     /// The input that a piece on a square switches on.
     #[inline(always)]
     pub fn input(self, piece: Piece, square: Square) -> usize {

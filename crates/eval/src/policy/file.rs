@@ -1,6 +1,6 @@
 //! The policy's file, which `docs/formats.md` describes.
 
-use super::Policy;
+use super::{Policy, ROWS, Row};
 
 const MAGIC: &[u8; 8] = b"GRNKPLCY";
 const VERSION: u16 = 1;
@@ -9,10 +9,12 @@ impl Policy {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, &'static str> {
         let body = bytes.strip_prefix(MAGIC).ok_or("not a Gerenuk policy")?;
         let body = body.strip_prefix(&VERSION.to_le_bytes()).ok_or("of an unknown format")?;
-        let weights = body.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair));
-        let policy = Self::from_weights(weights);
-        // That checks the length and the checksum at once.
-        if policy.to_bytes() == bytes { Ok(policy) } else { Err("damaged") }
+        let (weights, checksum) =
+            body.split_at_checked(ROWS * size_of::<Row>()).ok_or("damaged")?;
+        if checksum != crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() {
+            return Err("damaged");
+        }
+        Ok(Self::from_weights(weights.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair))))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

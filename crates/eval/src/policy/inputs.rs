@@ -2,10 +2,10 @@
 
 use gerenuk_chess::{Bitboard, Move, Position, Role, Square, attacks};
 
-use super::outlook::Outlook;
+use super::outlook::{Outlook, flip, worth};
 
 const ROLES: usize = 6;
-/// Nothing, a pawn, a minor piece, a rook or a queen.
+/// See [`worth`].
 const WORTHS: usize = 5;
 /// Whether a man is attacked, and whether it is unguarded or dearer than its attacker.
 const PLIGHTS: usize = 4;
@@ -62,14 +62,6 @@ pub fn move_rows(position: &Position, moves: &[Move], rows: &mut [[u16; ROWS_PER
     }
 }
 
-/// What turns the index of a square into the view of the side to move: from its first rank, with
-/// its king on the left.
-#[inline(always)]
-fn flip(position: &Position) -> usize {
-    let us = position.turn();
-    56 * us.index() + 7 * usize::from(position.king(us).file() >= 4)
-}
-
 /// A man of the side to move, with all that its moves have in common.
 struct Mover<'a> {
     outlook: &'a Outlook<'a>,
@@ -85,26 +77,6 @@ struct Mover<'a> {
     duties: usize,
 }
 
-impl Outlook<'_> {
-    /// That of the dearest of some men.
-    #[inline(always)]
-    fn worth(&self, men: Bitboard) -> usize {
-        let position = self.position;
-        let kinds = [
-            Bitboard::ALL,
-            !position.role(Role::Pawn),
-            position.straight_sliders(),
-            position.role(Role::Queen),
-        ];
-        kinds.into_iter().map(|kind| usize::from((men & kind).any())).sum()
-    }
-
-    #[inline(always)]
-    fn mobility(&self, reach: Bitboard) -> usize {
-        ((reach & self.safe).count() as usize).min(MOBILITIES - 1)
-    }
-}
-
 impl<'a> Mover<'a> {
     #[inline(always)]
     fn of(outlook: &'a Outlook, mv: Move) -> Self {
@@ -114,19 +86,18 @@ impl<'a> Mover<'a> {
         let unveiling = is_on(veils[0], from).max(2 * is_on(veils[1], from));
         let exposed = !ours.all | theirs.cheaply[role.index()];
         let plight = 2 * is_on(theirs.all, from) + is_on(exposed, from);
-        let (at_stake, left_at_stake) =
-            (outlook.worth(*endangered), outlook.worth(*endangered & !from.bit()));
+        let left_at_stake = worth(position, *endangered & !from.bit());
         Self {
             outlook,
             role,
             from,
             reach,
-            place: 64 * role.index() + flip(position),
+            place: 64 * role.index() + outlook.flip,
             urge: URGES
                 + (role.index() * UNVEILINGS + unveiling) * MOBILITIES
-                + outlook.mobility(reach),
+                + mobility(outlook, reach),
             risks: RISKS + (role.index() * PLIGHTS + plight) * WELCOMES * 2,
-            duties: DUTIES + (at_stake * WORTHS + left_at_stake) * 2 * DESERTIONS,
+            duties: DUTIES + (outlook.at_stake * WORTHS + left_at_stake) * 2 * DESERTIONS,
         }
     }
 
@@ -140,7 +111,7 @@ impl<'a> Mover<'a> {
 
         let prey = gained & outlook.prey[index];
         let is_fork = (prey | reach & king.bit()).several();
-        let threat = (index * WORTHS + outlook.worth(prey)) * 2 + usize::from(is_fork);
+        let threat = (index * WORTHS + worth(position, prey)) * 2 + usize::from(is_fork);
 
         let guards = usize::from((gained & outlook.endangered & !from.bit()).any());
         let deserted = lost & outlook.dependent;
@@ -154,7 +125,7 @@ impl<'a> Mover<'a> {
             self.urge as u16,
             (TARGETS + (self.place ^ to.index())) as u16,
             (self.risks + 2 * self.welcome(to) + is_on(reach, king)) as u16,
-            (THREATS + threat * MOBILITIES + outlook.mobility(reach)) as u16,
+            (THREATS + threat * MOBILITIES + mobility(outlook, reach)) as u16,
             (self.duties + DESERTIONS * guards + desertion) as u16,
             (APPROACHES + approach * KING_SQUARES + king_squares) as u16,
         ]
@@ -168,6 +139,11 @@ impl<'a> Mover<'a> {
         let perils = theirs.cheaply[self.role.index()];
         2 * is_on(theirs.all, square) + is_on(!guarded | perils, square) + is_on(perils, square)
     }
+}
+
+#[inline(always)]
+fn mobility(outlook: &Outlook, reach: Bitboard) -> usize {
+    ((reach & outlook.safe).count() as usize).min(MOBILITIES - 1)
 }
 
 #[inline(always)]

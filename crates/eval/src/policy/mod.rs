@@ -13,6 +13,7 @@ use bytemuck::Zeroable;
 use gerenuk_chess::{Move, Position};
 
 pub use inputs::{BIAS_ROW, OUTPUT_ROW, ROWS, ROWS_PER_MOVE, board_rows, move_rows};
+pub use outlook::Reach;
 
 use crate::{
     nnue::ONE,

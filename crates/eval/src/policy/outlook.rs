@@ -2,6 +2,8 @@
 
 use gerenuk_chess::{Bitboard, Color, Position, Role, Square, attacks};
 
+use crate::nnue::View;
+
 /// The squares that one side attacks.
 pub struct Reach {
     pub all: Bitboard,
@@ -12,7 +14,7 @@ pub struct Reach {
 
 impl Reach {
     #[inline(always)]
-    fn of(position: &Position, side: Color) -> Self {
+    pub fn of(position: &Position, side: Color) -> Self {
         let ahead = position.pieces(side, Role::Pawn).ahead(side);
         let (pawns, none) = (ahead.beside(), Bitboard::EMPTY);
         let mut reach = Self { all: pawns, twice: ahead.east() & ahead.west(), cheaply: [none; 6] };
@@ -36,9 +38,28 @@ impl Reach {
     }
 }
 
+/// What turns the index of a square into the view of the side to move.
+#[inline(always)]
+pub fn flip(position: &Position) -> usize {
+    View::flip_for(position.turn(), position.king(position.turn()), true)
+}
+
+/// That of the dearest of some men: nothing, a pawn, a minor piece, a rook or a queen.
+#[inline(always)]
+pub fn worth(position: &Position, men: Bitboard) -> usize {
+    let kinds = [
+        Bitboard::ALL,
+        !position.role(Role::Pawn),
+        position.straight_sliders(),
+        position.role(Role::Queen),
+    ];
+    kinds.into_iter().map(|kind| usize::from((men & kind).any())).sum()
+}
+
 /// A position as its side to move sees it.
 pub struct Outlook<'a> {
     pub position: &'a Position,
+    pub flip: usize,
     /// The opponent's.
     pub king: Square,
     /// Of each square from that king.
@@ -51,6 +72,8 @@ pub struct Outlook<'a> {
     pub prey: [Bitboard; 6],
     /// Our men that the opponent threatens to win.
     pub endangered: Bitboard,
+    /// The [`worth`] of those.
+    pub at_stake: usize,
     /// Our men that are attacked, and have at most one guard.
     pub dependent: Bitboard,
     /// Our men that stand between one of our sliders and its prey, and the opponent's king.
@@ -77,10 +100,12 @@ impl<'a> Outlook<'a> {
         }
         let mut outlook = Self {
             position,
+            flip: flip(position),
             king,
             distances: [0; 64],
             safe: !position.side(us) & !theirs.all,
             endangered: attacked & exposed,
+            at_stake: worth(position, attacked & exposed),
             dependent: attacked & !ours.twice,
             veils: [Bitboard::EMPTY; 2],
             ours,
