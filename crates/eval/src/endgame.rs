@@ -28,6 +28,12 @@ pub(crate) fn amend(position: &Position, score: i32) -> i32 {
     score.saturating_add(position.turn().sign() * king_hunt(position))
 }
 
+/// Whether a network's score is, for either side, more than what it has learned.
+pub fn is_amended(position: &Position) -> bool {
+    let is_dead = |side| winning_chances(position, side) == 0;
+    king_hunt(position) != 0 || Color::ALL.into_iter().any(is_dead)
+}
+
 /// How much of `leader`'s advantage is real, out of [`FULL_SCALE`].
 #[inline(always)]
 pub(crate) fn winning_chances(position: &Position, leader: Color) -> i32 {
@@ -56,7 +62,7 @@ pub(crate) fn winning_chances(position: &Position, leader: Color) -> i32 {
 
 /// A side's pieces, in pawns.
 #[inline(always)]
-fn force(position: &Position, color: Color) -> i32 {
+pub(crate) fn force(position: &Position, color: Color) -> i32 {
     let count = |role| position.pieces(color, role).count() as i32;
     3 * (count(Role::Knight) + count(Role::Bishop)) + 5 * count(Role::Rook) + 9 * count(Role::Queen)
 }

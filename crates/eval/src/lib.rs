@@ -15,6 +15,9 @@ mod endgame;
 #[cfg(feature = "giraffe")]
 pub mod giraffe;
 mod huge_pages;
+/// The network that corrects another by what the men attack. It may change in any release.
+#[doc(hidden)]
+pub mod lookout;
 mod model;
 pub mod nnue;
 /// The network that guides the search among quiet moves. It may change in any release.
@@ -34,9 +37,13 @@ pub use wdl::WdlModel;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
-        classical::facts::{FACTS, list_facts},
-        endgame::{APPROACH_BONUS, DEAD_LEAD_DIVISOR, EDGE_BONUS, RIGHT_CORNER_BONUS},
+        classical::{
+            facts::{FACTS, list_facts},
+            pieces::zone_around,
+        },
+        endgame::{APPROACH_BONUS, DEAD_LEAD_DIVISOR, EDGE_BONUS, RIGHT_CORNER_BONUS, is_amended},
         huge_pages::{HugeSlice, request_huge_pages},
+        nnue::file::NetworkFile,
     };
 }
 

@@ -14,8 +14,10 @@ static WEIGHTS: LazyLock<Arc<Weights>> = LazyLock::new(|| {
     Arc::new(include_str!("../models/classical.txt").parse().expect("the built-in weights parse"))
 });
 
+static NETWORK_FILE: &[u8] = include_bytes!(env!("BUILT_IN_NETWORK"));
+
 static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
-    Arc::new(Network::new(&Parameters::built_in()).expect("the built-in network is in range"))
+    Arc::new(Network::from_bytes(NETWORK_FILE).expect("the built-in network loads"))
 });
 
 /// An evaluation and its learned numbers. Clones share them.
@@ -68,9 +70,8 @@ impl Weights {
 }
 
 impl Parameters {
-    /// The network of [`Model::nnue`].
+    /// The network of [`Model::nnue`], without its lookout.
     pub fn built_in() -> Self {
-        static BYTES: &[u8] = include_bytes!(env!("BUILT_IN_NETWORK"));
-        Self::from_bytes(BYTES).expect("the built-in network loads")
+        Self::from_bytes(NETWORK_FILE).expect("the built-in network loads")
     }
 }

@@ -8,6 +8,8 @@ use gerenuk_eval::{
     Evaluator, Model,
     classical::{Classical, Features, Weights},
     dispatch,
+    internals::NetworkFile,
+    lookout::{self, Lookout},
     nnue::{Network, NetworkError, Nnue, Parameters, Shape},
     policy::Policy,
     simd::{Cpu, Portable, Simd},
@@ -34,7 +36,15 @@ fn random_networks() -> Vec<Arc<Network>> {
     let bucketed = |width| Shape { width, mirrored: true, king_buckets, output_buckets: 8 };
     let network =
         |shape| Arc::new(Network::new(&random_parameters(shape, &mut Rng::with_seed(1))).unwrap());
-    [Shape::plain(1024), bucketed(72), bucketed(256)].map(network).into()
+    let watched = Network::from_bytes(&file_with_lookout(bucketed(64)).to_bytes()).unwrap();
+    vec![network(Shape::plain(1024)), network(bucketed(72)), network(bucketed(256)), watched.into()]
+}
+
+fn file_with_lookout(shape: Shape) -> NetworkFile {
+    let mut random = Rng::with_seed(5);
+    let weights = (0..lookout::ROWS * lookout::WIDTH).map(|_| random.i16(-30..=30));
+    let lookout = Some(Lookout::from_weights(weights));
+    NetworkFile { parameters: random_parameters(shape, &mut random), lookout }
 }
 
 /// Boards with any mix of men, which no game would reach.
@@ -174,15 +184,22 @@ fn a_network_file_reads_back_and_no_damage_passes() {
     let parameters = random_parameters(Shape::plain(3), &mut Rng::with_seed(4));
     let bytes = parameters.to_bytes();
     assert_eq!(Parameters::from_bytes(&bytes), Ok(parameters.clone()));
-    for index in (0..100).chain((100..bytes.len()).step_by(97)) {
-        let mut damaged = bytes.clone();
-        damaged[index] ^= 0x10;
-        assert!(Parameters::from_bytes(&damaged).is_err(), "byte {index}");
-        assert!(Parameters::from_bytes(&bytes[..index]).is_err(), "{index} bytes");
+    let file = file_with_lookout(Shape::plain(3));
+    let with_lookout = file.to_bytes();
+    assert_eq!(NetworkFile::from_bytes(&with_lookout).as_ref(), Ok(&file));
+    assert_eq!(Parameters::from_bytes(&with_lookout), Ok(file.parameters));
+    assert_eq!([bytes[8], with_lookout[8]], [1, 2]);
+    for bytes in [&bytes, &with_lookout] {
+        for index in (0..100).chain((100..bytes.len()).step_by(bytes.len() / 50)) {
+            let mut damaged = bytes.clone();
+            damaged[index] ^= 0x10;
+            assert!(Parameters::from_bytes(&damaged).is_err(), "byte {index}");
+            assert!(Parameters::from_bytes(&bytes[..index]).is_err(), "{index} bytes");
+        }
     }
     let mut later = bytes;
-    later[8] = 2;
-    assert_eq!(Parameters::from_bytes(&later), Err(NetworkError::Version(2)));
+    later[8] = 3;
+    assert_eq!(Parameters::from_bytes(&later), Err(NetworkError::Version(3)));
     let too_wide = Parameters { output_weights: vec![129; 6], ..parameters }.to_bytes();
     assert_eq!(
         Parameters::from_bytes(&too_wide),

@@ -10,6 +10,7 @@ mod fit_wdl;
 mod games;
 mod giraffe;
 mod imitate;
+mod lookout;
 mod models;
 mod policy;
 mod progress;
@@ -53,6 +54,7 @@ enum Command {
     Selfplay(selfplay::Arguments),
     Tune(tune::Arguments),
     Train(train::Arguments),
+    Lookout(lookout::Arguments),
     Policy(policy::Arguments),
     Evolve(evolve::Arguments),
     FitWdl(fit_wdl::Arguments),
@@ -89,6 +91,7 @@ impl Command {
             Self::Suite(command) => command.run(),
             Self::Tune(command) => command.run(),
             Self::Train(command) => command.run(),
+            Self::Lookout(command) => command.run(),
             Self::Policy(command) => command.run(),
             Self::FitWdl(command) => command.run(),
             Self::Imitate(command) => command.run(),

@@ -23,7 +23,11 @@ const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
 /// `nnue`, `classical`, `material`, a `.txt` file of classical weights, or a network file.
 pub fn load(name: &Path) -> Result<Model> {
     Ok(match name.to_str() {
-        _ if is_network(name) => Model::Nnue(Arc::new(Network::new(&load_parameters(name)?)?)),
+        Some("nnue") => Model::nnue(),
+        _ if is_network(name) => {
+            let bytes = gerenuk_files::read(name, Parameters::MAX_FILE_BYTES)?;
+            Model::Nnue(Arc::new(Network::from_bytes(&bytes).in_file(name)?))
+        }
         Some("classical") => Model::classical(),
         Some("material") => Model::Classical(Arc::new(Weights::material_only())),
         _ => {

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
 use gerenuk_files::InFile;
 use gerenuk_learn::SelfPlay;
@@ -39,6 +39,9 @@ pub struct Arguments {
     /// nnue, classical, material, a network file, or a .txt file of classical weights
     #[arg(long, default_value = "nnue")]
     evaluator: PathBuf,
+    /// Begin each game in an attack on a king, and give other moves a tenth of the nodes
+    #[arg(long, conflicts_with = "device")]
+    assaults: bool,
     /// The folder for the files
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -49,7 +52,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, cluster: Option<&Dispatcher>) -> Result<()> {
         let Self { seed, shards, games, nodes, .. } = self;
-        if let Some(device) = cluster.map_or_else(|| self.device.open(), |_| Ok(None))? {
+        if self.assaults {
+            ensure!(cluster.is_none(), "--assaults are not played on a cluster");
+            let model = models::load(&self.evaluator)?;
+            let bar = progress::bar("Playing", "games", shards * games);
+            let batch = SelfPlay { model, seed, shards, games, nodes };
+            batch.run_assaults(&self.out, &|games| bar.inc(games))?;
+        } else if let Some(device) = cluster.map_or_else(|| self.device.open(), |_| Ok(None))? {
             let network = models::load_network(&self.evaluator)?;
             let batch = gerenuk_gpu::SelfPlay { network, seed, shards, games, nodes };
             let bar = progress::bar("Playing", "games", shards * games);

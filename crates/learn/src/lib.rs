@@ -6,11 +6,14 @@
 
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod adam;
+mod assault;
 pub mod bullet;
 mod calibrate;
 mod dataset;
 pub mod giraffe;
 mod imitate;
+#[doc(hidden)]
+pub mod lookout;
 mod loss;
 #[expect(missing_docs, reason = "parts of it are public only as internals")]
 mod play;

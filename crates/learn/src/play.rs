@@ -58,6 +58,11 @@ impl Player {
         self.engine.search(game, &self.limits, &Unattended)
     }
 
+    /// The same with another soft limit.
+    pub fn think_for(&mut self, game: &Game, nodes: u64) -> Choice {
+        self.engine.search(game, &soft_limit(nodes), &Unattended)
+    }
+
     /// Forgets the last game, and finds an opening in which neither side is lost.
     pub fn level_opening(&mut self, random: &mut Rng) -> Position {
         self.engine.clear();
@@ -91,7 +96,17 @@ pub fn may_adjudicate(random: &mut Rng) -> bool {
 
 /// One game, with the players moving in turn. A single player takes both sides.
 pub fn play(players: &mut [Player], start: Position, random: &mut Rng) -> Record {
-    let may_adjudicate = may_adjudicate(random);
+    play_with(start, may_adjudicate(random), |game, scores| {
+        players[scores.len() % players.len()].think(game)
+    })
+}
+
+/// One game, whose moves `think` chooses. It is also told the scores so far.
+pub fn play_with(
+    start: Position,
+    may_adjudicate: bool,
+    mut think: impl FnMut(&Game, &[Score]) -> Choice,
+) -> Record {
     let mut game = Game::new(start);
     let mut scores = Vec::new();
     loop {
@@ -99,7 +114,7 @@ pub fn play(players: &mut [Player], start: Position, random: &mut Rng) -> Record
         if let Some(outcome) = game.outcome().or_else(verdict) {
             return Record { game, scores, outcome };
         }
-        let choice = players[scores.len() % players.len()].think(&game);
+        let choice = think(&game, &scores);
         game.play(choice.best_move().expect("a game that has not ended has a move"));
         scores.push(choice.line.score);
     }

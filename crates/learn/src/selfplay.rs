@@ -7,13 +7,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use fastrand::Rng;
 use gerenuk_chess::Position;
-use gerenuk_eval::Model;
+use gerenuk_eval::{Model, Score};
 use gerenuk_files::{FileError, InFile};
 use rayon::prelude::*;
 
 use crate::{
     Record, Shard,
+    assault::Assaults,
     play::{Player, play, random_for},
     shard,
 };
@@ -39,20 +41,45 @@ impl SelfPlay {
         (0..self.shards).par_bridge().try_for_each(|index| self.run_shard(index, folder, on_games))
     }
 
-    /// The same for one of the shards.
+    /// The same with games that begin in an attack on a king. `nodes` is the limit while an attack
+    /// lasts, and other moves get a tenth of it.
+    pub fn run_assaults(
+        &self,
+        folder: &Path,
+        on_games: &(dyn Fn(u64) + Sync),
+    ) -> Result<(), FileError> {
+        (0..self.shards).par_bridge().try_for_each(|index| {
+            let mut assaults = Assaults::new(&self.model, self.nodes);
+            self.fill(Searcher::Assault, index, folder, on_games, |random| assaults.play(random))
+        })
+    }
+
+    /// [`SelfPlay::run`] for one of the shards.
     pub fn run_shard(
         &self,
         index: u64,
         folder: &Path,
         on_games: &dyn Fn(u64),
     ) -> Result<(), FileError> {
-        let mut shard = OpenShard::new(self, Searcher::Engine, folder, index)?;
-        on_games(self.games - shard.games_left().count() as u64);
         let mut players = [Player::new(&self.model, self.nodes)];
+        self.fill(Searcher::Engine, index, folder, on_games, |random| {
+            let start = players[0].varied_start(random);
+            play(&mut players, start, random)
+        })
+    }
+
+    fn fill(
+        &self,
+        searcher: Searcher,
+        index: u64,
+        folder: &Path,
+        on_games: &dyn Fn(u64),
+        mut play: impl FnMut(&mut Rng) -> Record,
+    ) -> Result<(), FileError> {
+        let mut shard = OpenShard::new(self, searcher, folder, index)?;
+        on_games(self.games - shard.games_left().count() as u64);
         for game in shard.games_left() {
-            let mut random = random_for(&[self.seed, index, game]);
-            let start = players[0].varied_start(&mut random);
-            shard.add(&[play(&mut players, start, &mut random)])?;
+            shard.add(&[play(&mut random_for(&[self.seed, index, game]))])?;
             on_games(1);
         }
         Ok(())
@@ -95,20 +122,21 @@ impl SelfPlay {
     }
 
     fn origin(&self, index: u64, searcher: Searcher) -> shard::Origin {
-        [
-            self.seed,
-            index,
-            self.games,
-            self.nodes,
-            (searcher as u64) << 32 | fingerprint(&self.model),
-        ]
+        let player = match (&self.model, searcher) {
+            // A GPU plays without the lookout.
+            (Model::Nnue(network), Searcher::Kernel) => {
+                fingerprint_of(|position| network.evaluate_plainly(position))
+            }
+            (model, _) => fingerprint(model),
+        };
+        [self.seed, index, self.games, self.nodes, (searcher as u64) << 32 | player]
     }
 }
 
 fn foreign(path: &Path) -> FileError {
     FileError::new(
         path,
-        "was played with other games, nodes, evaluator or device; use another seed or folder",
+        "was played with other games, nodes, starts, evaluator or device; use another seed or folder",
     )
 }
 
@@ -117,6 +145,8 @@ fn foreign(path: &Path) -> FileError {
 pub enum Searcher {
     Engine,
     Kernel,
+    /// The engine's, from attacks on a king.
+    Assault,
 }
 
 /// A shard that is being filled. It has its name once it has all its games.
@@ -170,13 +200,17 @@ impl OpenShard {
 
 /// Tells models apart by what they say of some fixed positions.
 pub(crate) fn fingerprint(model: &Model) -> u64 {
+    fingerprint_of(|position| model.evaluate(position))
+}
+
+fn fingerprint_of(evaluate: impl Fn(&Position) -> Score) -> u64 {
     let (mut hasher, mut position) = (crc32fast::Hasher::new(), Position::default());
     for step in 0..100 {
         let moves = position.legal_moves();
         if let Some(&mv) = moves.get(step * step % moves.len().max(1)) {
             position = position.after(mv);
         }
-        hasher.update(&model.evaluate(&position).value().to_le_bytes());
+        hasher.update(&evaluate(&position).value().to_le_bytes());
     }
     hasher.finalize().into()
 }

@@ -4,8 +4,8 @@
 mod contest;
 pub(crate) mod facts;
 mod inspect;
-mod pawns;
-mod pieces;
+pub(crate) mod pawns;
+pub(crate) mod pieces;
 mod terms;
 mod weights;
 

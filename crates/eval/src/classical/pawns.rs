@@ -31,7 +31,7 @@ pub(super) fn structure(position: &Position, tally: &mut impl Tally) -> Bitboard
 
 /// Every square ahead of these, as the pawns of `color` move.
 #[inline(always)]
-pub(super) fn span(squares: Bitboard, color: Color) -> Bitboard {
+pub(crate) fn span(squares: Bitboard, color: Color) -> Bitboard {
     let spread = |bits: u64, by| if color == Color::White { bits << by } else { bits >> by };
     Bitboard([8, 16, 32].into_iter().fold(spread(squares.0, 8), |bits, by| bits | spread(bits, by)))
 }

@@ -12,7 +12,7 @@ const CENTRE: Bitboard = Bitboard(0x18_1800_0000);
 
 /// The squares that one side attacks.
 #[derive(Default)]
-pub(super) struct Reach {
+pub(crate) struct Reach {
     pub by_role: [Bitboard; 6],
     pub all: Bitboard,
     pub twice: Bitboard,
@@ -27,10 +27,17 @@ impl Reach {
     }
 
     #[inline(always)]
-    fn add(&mut self, role: Role, squares: Bitboard) {
+    pub fn add(&mut self, role: Role, squares: Bitboard) {
         self.by_role[role.index()] |= squares;
         self.twice |= self.all & squares;
         self.all |= squares;
+    }
+
+    #[inline(always)]
+    pub fn add_pawns(&mut self, position: &Position, us: Color) {
+        let ahead = position.pieces(us, Role::Pawn).ahead(us);
+        self.add(Role::Pawn, ahead.east());
+        self.add(Role::Pawn, ahead.west());
     }
 }
 
@@ -80,8 +87,7 @@ pub(super) fn activity(position: &Position, us: Color, tally: &mut impl Tally) -
     let blockers = position.occupied() ^ position.pieces(us, Role::Queen);
 
     let mut reach = Reach::default();
-    reach.add(Role::Pawn, pawns.ahead(us).east());
-    reach.add(Role::Pawn, pawns.ahead(us).west());
+    reach.add_pawns(position, us);
     reach.add(Role::King, attacks::king(position.king(us)));
     for (role, mobility) in [
         (Role::Knight, Term::KnightMobility),
@@ -104,7 +110,17 @@ pub(super) fn activity(position: &Position, us: Color, tally: &mut impl Tally) -
 
 /// Nine squares, moved inwards for a king on the edge.
 #[inline(always)]
-fn zone_around(king: Square) -> Bitboard {
-    let centre = Square::new(king.file().clamp(1, 6), king.rank().clamp(1, 6));
-    attacks::king(centre) | centre.bit()
+pub fn zone_around(king: Square) -> Bitboard {
+    const AROUND_B2: u64 = 0x07_0707;
+    // Working it out at each call would take branches.
+    static ZONES: [Bitboard; 64] = {
+        let (mut zones, mut king) = ([Bitboard::EMPTY; 64], 0);
+        while king < 64 {
+            const STEPS: [usize; 8] = [0, 0, 1, 2, 3, 4, 5, 5];
+            zones[king] = Bitboard(AROUND_B2 << (8 * STEPS[king / 8] + STEPS[king % 8]));
+            king += 1;
+        }
+        zones
+    };
+    ZONES[king.index()]
 }

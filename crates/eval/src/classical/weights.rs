@@ -30,6 +30,15 @@ impl Weights {
         weights
     }
 
+    /// The built-in weights, but with a taste for attacking the king.
+    #[doc(hidden)]
+    pub fn reckless() -> Self {
+        const ZONE_ATTACKS: [[i16; 2]; 4] = [[45, 20], [35, 20], [35, 20], [35, 40]];
+        let mut weights = Self::built_in().clone();
+        weights.values[Term::KingZoneAttack.offset()..][..4].copy_from_slice(&ZONE_ATTACKS);
+        weights
+    }
+
     /// Every weight, in the order that [`Features`](super::Features) refers to.
     pub fn values(&self) -> &[[i16; 2]] {
         &self.values

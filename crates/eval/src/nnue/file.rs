@@ -1,10 +1,14 @@
 //! The network file, which `docs/formats.md` describes.
 
 use super::Shape;
+use crate::lookout::{self, Lookout};
 
 const MAGIC: &[u8; 8] = b"GRNKNNUE";
-const VERSION: u16 = 1;
+/// A network with no lookout is written in the first format, which every release reads.
+const PLAIN_VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const HEADER_BYTES: usize = 84;
+const LOOKOUT_WEIGHTS: usize = lookout::ROWS * lookout::WIDTH;
 
 /// Why some bytes are not a network.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,7 +18,7 @@ pub enum NetworkError {
     #[error("not a Gerenuk network file")]
     NotANetwork,
     /// They are in a later format.
-    #[error("network format {0} is unknown to this program, which reads format {VERSION}")]
+    #[error("network format {0} is unknown to this program, which reads up to format {VERSION}")]
     Version(u16),
     /// There are too few or too many for the shape.
     #[error("the network has {found} bytes, but its shape needs {expected}")]
@@ -28,7 +32,7 @@ pub enum NetworkError {
     OutOfRange(&'static str),
 }
 
-/// All that a network file holds.
+/// The layers that every network has: all that its file holds, but for any lookout.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameters {
     /// The dimensions of the rest.
@@ -53,48 +57,22 @@ impl Parameters {
     /// No network file is larger.
     pub const MAX_FILE_BYTES: u64 = 128 << 20;
 
-    /// Reads and checks a network file.
+    /// Reads and checks a network file. Any lookout is left out, since it fits only those very
+    /// weights; [`Network::from_bytes`](super::Network::from_bytes) keeps it.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        if !bytes.starts_with(MAGIC) || bytes.len() < HEADER_BYTES {
-            return Err(NetworkError::NotANetwork);
-        }
-        let mut reader = Reader(&bytes[MAGIC.len()..]);
-        let mut number = || u16::from_le_bytes(reader.take());
-        let version = number();
-        if version != VERSION {
-            return Err(NetworkError::Version(version));
-        }
-        let (width, mirrored, output_buckets) = (number().into(), number() != 0, number().into());
-        let (output_scale, pawn_value) = (number(), number());
-        let shape = Shape { width, mirrored, output_buckets, king_buckets: reader.take() };
-        shape.check()?;
-
-        let rows = shape.inputs() + 1 + 2 * output_buckets;
-        let expected = HEADER_BYTES + 2 * rows * width + 4 * output_buckets + 4;
-        if bytes.len() != expected {
-            return Err(NetworkError::Length { found: bytes.len(), expected });
-        }
-        let parameters = Self {
-            output_scale,
-            pawn_value,
-            input_weights: reader.take_many(shape.inputs() * width, i16::from_le_bytes),
-            input_biases: reader.take_many(width, i16::from_le_bytes),
-            output_weights: reader.take_many(2 * output_buckets * width, i16::from_le_bytes),
-            output_biases: reader.take_many(output_buckets, i32::from_le_bytes),
-            shape,
-        };
-        if u32::from_le_bytes(reader.take()) != crc32fast::hash(&bytes[..expected - 4]) {
-            return Err(NetworkError::Checksum);
-        }
-        parameters.check()?;
-        Ok(parameters)
+        NetworkFile::from_bytes(bytes).map(|file| file.parameters)
     }
 
     /// The contents of a network file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.to_bytes_with(None)
+    }
+
+    fn to_bytes_with(&self, lookout: Option<&Lookout>) -> Vec<u8> {
         let Shape { width, mirrored, king_buckets, output_buckets } = self.shape;
         let dimensions = [width as u16, mirrored.into(), output_buckets as u16];
-        let header = [&[VERSION], &dimensions[..], &[self.output_scale, self.pawn_value]].concat();
+        let version = if lookout.is_some() { VERSION } else { PLAIN_VERSION };
+        let header = [&[version], &dimensions[..], &[self.output_scale, self.pawn_value]].concat();
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.into_iter().flat_map(u16::to_le_bytes));
         bytes.extend(king_buckets);
@@ -102,6 +80,8 @@ impl Parameters {
             bytes.extend(layer.iter().flat_map(|number| number.to_le_bytes()));
         }
         bytes.extend(self.output_biases.iter().flat_map(|bias| bias.to_le_bytes()));
+        let weights = lookout.into_iter().flat_map(Lookout::weights);
+        bytes.extend(weights.flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -117,6 +97,61 @@ impl Parameters {
         require(self.output_weights.len() == 2 * output_buckets * width, "output layer")?;
         require(self.output_biases.len() == output_buckets, "output layer")?;
         require(self.output_weights.iter().all(|w| allowed.contains(w)), "largest output weight")
+    }
+}
+
+/// All that a network file holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "public only as internals")]
+pub struct NetworkFile {
+    pub parameters: Parameters,
+    pub lookout: Option<Lookout>,
+}
+
+#[expect(missing_docs, reason = "public only as internals")]
+impl NetworkFile {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        if !bytes.starts_with(MAGIC) || bytes.len() < HEADER_BYTES {
+            return Err(NetworkError::NotANetwork);
+        }
+        let mut reader = Reader(&bytes[MAGIC.len()..]);
+        let mut number = || u16::from_le_bytes(reader.take());
+        let version = number();
+        if !(PLAIN_VERSION..=VERSION).contains(&version) {
+            return Err(NetworkError::Version(version));
+        }
+        let (width, mirrored, output_buckets) = (number().into(), number() != 0, number().into());
+        let (output_scale, pawn_value) = (number(), number());
+        let shape = Shape { width, mirrored, output_buckets, king_buckets: reader.take() };
+        shape.check()?;
+
+        let rows = shape.inputs() + 1 + 2 * output_buckets;
+        let has_lookout = version != PLAIN_VERSION;
+        let weights = rows * width + usize::from(has_lookout) * LOOKOUT_WEIGHTS;
+        let expected = HEADER_BYTES + 2 * weights + 4 * output_buckets + 4;
+        if bytes.len() != expected {
+            return Err(NetworkError::Length { found: bytes.len(), expected });
+        }
+        let parameters = Parameters {
+            output_scale,
+            pawn_value,
+            input_weights: reader.take_many(shape.inputs() * width, i16::from_le_bytes),
+            input_biases: reader.take_many(width, i16::from_le_bytes),
+            output_weights: reader.take_many(2 * output_buckets * width, i16::from_le_bytes),
+            output_biases: reader.take_many(output_buckets, i32::from_le_bytes),
+            shape,
+        };
+        let lookout = has_lookout
+            .then(|| Lookout::from_weights(reader.take_many(LOOKOUT_WEIGHTS, i16::from_le_bytes)));
+        if u32::from_le_bytes(reader.take()) != crc32fast::hash(&bytes[..expected - 4]) {
+            return Err(NetworkError::Checksum);
+        }
+        parameters.check()?;
+        Ok(Self { parameters, lookout })
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.parameters.to_bytes_with(self.lookout.as_ref())
     }
 }
 

@@ -3,10 +3,10 @@
 //! Each side sees the board from its own king, and sums one row of weights for each piece into an
 //! accumulator. Both accumulators pass through a squared clipped ReLU into one output, whose
 //! weights depend on how many pieces are left. A move changes few rows, so the sums are updated
-//! rather than made again.
+//! rather than made again. A network may also have a lookout, which corrects that output.
 
 mod accumulators;
-mod file;
+pub(crate) mod file;
 mod network;
 mod shape;
 

@@ -3,10 +3,11 @@
 use bytemuck::Zeroable;
 use gerenuk_chess::Position;
 
-use super::{NetworkError, ONE, Parameters, Shape};
+use super::{NetworkError, ONE, Parameters, Shape, file::NetworkFile};
 use crate::{
     Score, endgame,
     huge_pages::HugeSlice,
+    lookout::{self, Lookout},
     simd::{Block, Cpu, Portable},
 };
 
@@ -21,6 +22,7 @@ pub struct Network {
     input_biases: Vec<Block>,
     output_weights: Vec<Block>,
     output_biases: Vec<i32>,
+    lookout: Option<Lookout>,
 }
 
 impl Network {
@@ -48,12 +50,14 @@ impl Network {
             input_biases: rows(&parameters.input_biases),
             output_weights: rows(&parameters.output_weights),
             output_biases: parameters.output_biases.clone(),
+            lookout: None,
         })
     }
 
-    /// Reads a network file.
+    /// Reads a network file, with any lookout.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        Self::new(&Parameters::from_bytes(bytes)?)
+        let NetworkFile { parameters, lookout } = NetworkFile::from_bytes(bytes)?;
+        Ok(Self { lookout, ..Self::new(&parameters)? })
     }
 
     /// Its dimensions.
@@ -64,15 +68,32 @@ impl Network {
 
     /// Scores one position from scratch, for its side to move.
     pub fn evaluate(&self, position: &Position) -> Score {
-        let [ours, theirs] = [position.turn(), !position.turn()].map(|side| {
+        let [ours, theirs] = self.accumulators(position);
+        self.score(Portable, position, &ours, &theirs)
+    }
+
+    /// The same without any lookout, as a GPU scores it.
+    #[doc(hidden)]
+    pub fn evaluate_plainly(&self, position: &Position) -> Score {
+        let [ours, theirs] = self.accumulators(position);
+        Score::estimate(endgame::amend(position, self.output(Portable, position, &ours, &theirs)))
+    }
+
+    /// Those of the side to move and of the other.
+    fn accumulators(&self, position: &Position) -> [Vec<Block>; 2] {
+        [position.turn(), !position.turn()].map(|side| {
             let view = self.shape.view(side, position.king(side));
             let mut sums = self.input_biases.clone();
             for (piece, square) in position.men() {
                 add_row(Portable, &mut sums, self.row(view.input(piece, square)));
             }
             sums
-        });
-        self.score(Portable, position, &ours, &theirs)
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn has_lookout(&self) -> bool {
+        self.lookout.is_some()
     }
 
     pub(crate) fn pawn_value(&self) -> u16 {
@@ -94,7 +115,7 @@ impl Network {
         &self.input_weights[input * self.blocks..][..self.blocks]
     }
 
-    /// The output layer, given the accumulators of the side to move and of the other.
+    /// The score, given the accumulators of the side to move and of the other.
     #[inline(always)]
     pub(super) fn score(
         &self,
@@ -103,6 +124,17 @@ impl Network {
         ours: &[Block],
         theirs: &[Block],
     ) -> Score {
+        let mut score = self.output(cpu, position, ours, theirs);
+        if let Some(lookout) = &self.lookout
+            && position.occupied().count() >= lookout::FEWEST_MEN
+        {
+            score = score.saturating_add(lookout.correction(cpu, position, score));
+        }
+        Score::estimate(endgame::amend(position, score))
+    }
+
+    #[inline(always)]
+    fn output(&self, cpu: impl Cpu, position: &Position, ours: &[Block], theirs: &[Block]) -> i32 {
         let (bucket, blocks) = (self.shape.output_bucket(position.occupied().count()), ours.len());
         let weights = &self.output_weights[2 * bucket * blocks..][..2 * blocks];
         let (our_weights, their_weights) = weights.split_at(blocks);
@@ -113,8 +145,7 @@ impl Network {
         }
         let output = (cpu.total(sums) / i32::from(ONE)).wrapping_add(self.output_biases[bucket]);
         let unit = i32::from(ONE) * i32::from(self.output_scale);
-        let score = i64::from(output) * i64::from(Score::LOG_ODDS_UNIT) / i64::from(unit);
-        Score::estimate(endgame::amend(position, score as i32))
+        (i64::from(output) * i64::from(Score::LOG_ODDS_UNIT) / i64::from(unit)) as i32
     }
 }
 

@@ -14,6 +14,7 @@ use gerenuk_chess::{Move, Position};
 
 pub use inputs::{BIAS_ROW, OUTPUT_ROW, ROWS, ROWS_PER_MOVE, board_rows, move_rows};
 pub use outlook::Reach;
+pub(crate) use outlook::worth;
 
 use crate::{
     nnue::ONE,

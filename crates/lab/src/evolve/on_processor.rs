@@ -4,13 +4,19 @@ use std::path::Path;
 
 use anyhow::Result;
 use cpu_time::ProcessTime;
-use gerenuk_learn::SelfPlay;
+use gerenuk_eval::Model;
+use gerenuk_files::{Draft, InFile};
+use gerenuk_learn::{SelfPlay, lookout::Lesson};
 
 use super::{
     Arguments,
     run::{Effort, Generation, Run},
 };
-use crate::{cluster::Dispatcher, course::Course, duel, models, selfplay};
+use crate::{
+    cluster::Dispatcher,
+    course::{Course, Losses},
+    duel, lookout, models, selfplay,
+};
 
 const NODES: u64 = 100;
 const TEST_PAIRS: u64 = 300;
@@ -46,7 +52,9 @@ fn play_train_and_test(
     let batch = SelfPlay { model: models::load(&teacher)?, seed, shards, games, nodes };
     selfplay::play(&batch, &teacher, &run.folder_of(number), cluster, flags.device.device)?;
     if !run.candidate(number).exists() {
-        train_candidate(flags, run)?;
+        // Without a lookout of its own, it could not beat a teacher that has one.
+        let needs_lookout = matches!(&batch.model, Model::Nnue(network) if network.has_lookout());
+        train_candidate(flags, run, needs_lookout)?;
     }
     let pairs = duel::on_processor(
         [&run.candidate(number), &teacher],
@@ -60,7 +68,7 @@ fn play_train_and_test(
 }
 
 /// Carries on from the last candidate, promoted or not, if it fits the shape that is asked for.
-fn train_candidate(flags: &Arguments, run: &Run) -> Result<()> {
+fn train_candidate(flags: &Arguments, run: &Run, needs_lookout: bool) -> Result<()> {
     let number = run.current();
     let previous = Some(run.candidate(number - 1)).filter(|path| path.exists());
     let previous = Some(previous.unwrap_or(run.teacher())).filter(|name| models::is_network(name));
@@ -74,11 +82,19 @@ fn train_candidate(flags: &Arguments, run: &Run) -> Result<()> {
     // A generation on a GPU leaves no games.
     let folders = (oldest..=number).map(|generation| run.folder_of(generation));
     let has_games = |folder: &_| gerenuk_learn::find_shards(std::slice::from_ref(folder)).is_ok();
-    let data: Vec<_> = folders.filter(has_games).collect();
-    let data = models::load_data(&data, flags.lambda)?;
-    Course { recipe, start, tutor_epochs: flags.tutor_epochs }.run(
-        data,
-        None,
-        &run.candidate(number),
-    )
+    let folders: Vec<_> = folders.filter(has_games).collect();
+    let (data, candidate) = (|| models::load_data(&folders, flags.lambda), run.candidate(number));
+    let course = Course { recipe, start, tutor_epochs: flags.tutor_epochs };
+    if !needs_lookout {
+        return course.run(data()?, None, &candidate);
+    }
+    let plain = candidate.with_file_name("plain.nnue");
+    if !plain.exists() {
+        course.run(data()?, None, &plain)?;
+        let losses = Losses::path(&candidate);
+        std::fs::rename(Losses::path(&plain), &losses).in_file(&losses)?;
+    }
+    let (parameters, draft) = (models::load_parameters(&plain)?, Draft::new(&candidate)?);
+    let seed = flags.seed_of(number);
+    lookout::teach(Lesson::new(parameters, &data()?)?, lookout::EPOCHS, seed, draft)
 }

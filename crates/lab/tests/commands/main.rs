@@ -2,6 +2,7 @@
 
 mod data;
 mod games;
+mod lookout;
 
 use std::{fs, path::Path, process::Command};
 
@@ -168,6 +169,8 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
         ("match a b --sprt 5,0", 2, "ELO0 < ELO1"),
         ("train . --from nnue --king-buckets 0 --out a", 1, "gain or lose its mirroring"),
         ("selfplay --device emulated --evaluator classical --out a", 1, "a GPU cannot use"),
+        ("selfplay --assaults --device emulated --out a", 2, "cannot be used with"),
+        ("lookout . --from notes --out a", 1, "notes: not a Gerenuk network"),
         ("evolve --minutes 1 --out a", 1, "--minutes goes with --device cuda"),
         ("evolve --device cuda --minutes 1 --lambda 0.6 --out a", 2, "cannot be used with"),
         ("evolve --device cuda --out a", 2, "--minutes"),

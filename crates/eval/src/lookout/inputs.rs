@@ -1,0 +1,305 @@
+//! The rows of weights that describe a position to the lookout.
+
+use gerenuk_chess::{Bitboard, Color, Position, Role, Square, attacks};
+
+use super::sweep::{Activity, sweep};
+use crate::{
+    classical::{
+        pawns::span,
+        pieces::{Reach, zone_around},
+    },
+    endgame::force,
+    policy::worth,
+};
+
+/// Declares each kind of input with the number of cases that each of its parts has.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $Kind:ident[$($cases:literal),+],)+) => {
+        #[derive(Clone, Copy)]
+        enum Kind {
+            $($(#[$doc])* $Kind,)+
+        }
+
+        const CASES: &[&[usize]] = &[$(&[$($cases),+],)+];
+    };
+}
+
+// Each is about one side, as the attacker. A count that could pass its last case stops there.
+kinds! {
+    /// Its knights, bishops, rooks and queens.
+    Army[3, 3, 3, 2],
+    /// For each piece: its role, and its safe moves.
+    Mobility[4, 28],
+    /// For each piece: its role, whether it is all but trapped, and its pressure on the king.
+    Pressure[4, 2, 9],
+    /// For each piece: its role, the worth of its prey, and whether there are several.
+    Prey[4, 5, 2],
+    /// The squares that it holds in the enemy's half.
+    Space[20],
+    /// Its pawns, and those that can advance.
+    Pawns[9, 6],
+    /// The rank of its furthest passed pawn, and of the furthest that can advance.
+    Passers[7, 8],
+    /// The worth of the men that a cheaper one attacks, and whether there are several.
+    Harried[5, 2],
+    /// The same for attacked men with no guard.
+    Hanging[5, 2],
+    /// The same for men with two attackers and one guard.
+    Outnumbered[5, 2],
+    /// The enemy's unguarded pieces, and its attacked ones.
+    Targets[4, 4],
+    /// The worth of the pinned men, whether one is attacked twice, and whether a move would unveil a check.
+    Pins[5, 2, 2],
+    /// Whether it has a queen; its pieces that press on the king; and the squares there that its pawns attack.
+    Attackers[2, 5, 3],
+    /// Whether it has a queen; the weak squares near the king; and whether the queen can step beside it.
+    Weaknesses[2, 5, 2],
+    /// Whether it has a queen; the squares near the king that it attacks twice; and the king's flights.
+    Net[2, 4, 5],
+    /// Whether it has a queen, and whether a knight, a bishop, a rook and a queen can check safely.
+    Checks[2, 2, 2, 2, 2],
+}
+
+/// Where each kind's rows begin among those of a side, and then where they end.
+const OFFSETS: [usize; CASES.len() + 1] = {
+    let (mut offsets, mut kind) = ([0; CASES.len() + 1], 0);
+    while kind < CASES.len() {
+        let (mut rows, mut part) = (1, 0);
+        while part < CASES[kind].len() {
+            (rows, part) = (rows * CASES[kind][part], part + 1);
+        }
+        (offsets[kind + 1], kind) = (offsets[kind] + rows, kind + 1);
+    }
+    offsets
+};
+const ROWS_PER_SIDE: usize = OFFSETS[CASES.len()];
+
+/// The first network's score is told in these steps, up to this many either way.
+const SCORE_STEP: i32 = 100;
+const SCORE_STEPS: i32 = 12;
+/// The lead in material is told up to this many pawns. It shows how much of that score is promise.
+const GREATEST_LEAD: i32 = 9;
+
+/// The weights with which the layer is read.
+pub const OUTPUT_ROW: usize = 0;
+/// The row that every position has.
+pub const BIAS_ROW: usize = 1;
+const SCORES: usize = 2;
+const LEADS: usize = SCORES + 2 * SCORE_STEPS as usize + 1;
+/// The rows of the side to move, and then those of the other.
+const SIDES: usize = LEADS + 2 * GREATEST_LEAD as usize + 1;
+pub const ROWS: usize = SIDES + 2 * ROWS_PER_SIDE;
+
+/// Visits the rows of a position that the first network has given `score`.
+#[inline(always)]
+pub fn for_each_row(position: &Position, score: i32, mut visit: impl FnMut(usize)) {
+    let [white, black] = sweep(
+        position,
+        #[inline(always)]
+        |us, Activity { role, moves, pressure, prey, is_harried }| {
+            let (mut rows, role) = (Rows::of(position, us, &mut visit), role.index() - 1);
+            let is_trapped = is_harried & (moves.count() < 2);
+            rows.add(Kind::Mobility, [role, moves.count() as usize]);
+            rows.add(Kind::Pressure, [role, is_trapped.into(), pressure.count() as usize]);
+            rows.add(Kind::Prey, [role, worth(position, prey), prey.several().into()]);
+        },
+    );
+    Attack { position, us: Color::White, ours: &white, theirs: &black }.describe(&mut visit);
+    Attack { position, us: Color::Black, ours: &black, theirs: &white }.describe(&mut visit);
+
+    let furthest = SCORE_STEP * SCORE_STEPS;
+    let above_least = score.clamp(-furthest, furthest) + furthest;
+    visit(SCORES + (above_least + SCORE_STEP / 2) as usize / SCORE_STEP as usize);
+    let lead = material(position, position.turn()) - material(position, !position.turn());
+    visit(LEADS + (lead.clamp(-GREATEST_LEAD, GREATEST_LEAD) + GREATEST_LEAD) as usize);
+    visit(BIAS_ROW);
+}
+
+/// In pawns.
+#[inline(always)]
+fn material(position: &Position, side: Color) -> i32 {
+    force(position, side) + position.pieces(side, Role::Pawn).count() as i32
+}
+
+/// Those of one side.
+struct Rows<'a, F> {
+    first: usize,
+    visit: &'a mut F,
+}
+
+impl<'a, F: FnMut(usize)> Rows<'a, F> {
+    #[inline(always)]
+    fn of(position: &Position, side: Color, visit: &'a mut F) -> Self {
+        Self { first: SIDES + ROWS_PER_SIDE * usize::from(side != position.turn()), visit }
+    }
+
+    #[inline(always)]
+    fn add<const N: usize>(&mut self, kind: Kind, parts: [usize; N]) {
+        let (all_cases, mut index) = (CASES[kind as usize], 0);
+        debug_assert_eq!(all_cases.len(), N);
+        for (part, cases) in parts.into_iter().zip(all_cases) {
+            debug_assert!(part < *cases);
+            index = index * cases + part;
+        }
+        (self.visit)(self.first + OFFSETS[kind as usize] + index);
+    }
+}
+
+/// A position from the side of `us`, with what each side attacks.
+struct Attack<'a> {
+    position: &'a Position,
+    us: Color,
+    ours: &'a Reach,
+    theirs: &'a Reach,
+}
+
+impl Attack<'_> {
+    #[inline(always)]
+    fn describe(&self, visit: &mut impl FnMut(usize)) {
+        let rows = &mut Rows::of(self.position, self.us, visit);
+        self.ground(rows);
+        self.threats(rows);
+        self.king(rows);
+    }
+
+    #[inline(always)]
+    fn ground(&self, rows: &mut Rows<impl FnMut(usize)>) {
+        let Self { position, us, ours, theirs } = *self;
+        let men = |role| count::<2>(position.pieces(us, role));
+        rows.add(
+            Kind::Army,
+            [
+                men(Role::Knight),
+                men(Role::Bishop),
+                men(Role::Rook),
+                any(position.pieces(us, Role::Queen)),
+            ],
+        );
+
+        let held = ours.all & !theirs.all
+            | (ours.twice & !theirs.twice | ours.of(Role::Pawn)) & !theirs.of(Role::Pawn);
+        rows.add(Kind::Space, [count::<19>(held & span(Bitboard::rank(us, 3), us))]);
+
+        let (pawns, their_pawns) =
+            (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
+        let steps = pawns.ahead(us) & !position.occupied() & (ours.all | !theirs.all);
+        let passed = pawns & !span(their_pawns | their_pawns.beside(), !us);
+        let furthest = |squares: Bitboard| {
+            let upwards = if us == Color::White { squares.0 } else { squares.0.swap_bytes() };
+            (upwards | 1).ilog2() as usize / 8
+        };
+        rows.add(Kind::Pawns, [count::<8>(pawns), count::<5>(steps)]);
+        rows.add(Kind::Passers, [furthest(passed), furthest(passed.ahead(us) & steps)]);
+    }
+
+    #[inline(always)]
+    fn threats(&self, rows: &mut Rows<impl FnMut(usize)>) {
+        let Self { position, us, ours, theirs } = *self;
+        let (men, pieces) =
+            (position.side(!us) & !position.role(Role::King), position.officers(!us));
+        let harried = ours.of(Role::Pawn) & pieces
+            | (ours.of(Role::Knight) | ours.of(Role::Bishop)) & position.straight_sliders()
+            | ours.of(Role::Rook) & position.role(Role::Queen);
+        let mut add = |kind, victims: Bitboard| {
+            rows.add(kind, [worth(position, victims), victims.several().into()]);
+        };
+        add(Kind::Harried, men & harried);
+        add(Kind::Hanging, men & ours.all & !theirs.all);
+        add(Kind::Outnumbered, men & ours.twice & !theirs.twice & !theirs.of(Role::Pawn));
+        rows.add(Kind::Targets, [count::<3>(pieces & !theirs.all), count::<3>(pieces & ours.all)]);
+    }
+
+    #[inline(always)]
+    fn king(&self, rows: &mut Rows<impl FnMut(usize)>) {
+        let Self { position, us, ours, theirs } = *self;
+        let (king, queen) = (position.king(!us), any(position.pieces(us, Role::Queen)));
+        let (zone, beside) = (zone_around(king), theirs.of(Role::King));
+        let weak = ours.all & !theirs.twice & (!theirs.all | beside | theirs.of(Role::Queen));
+        let contact = beside & weak & ours.twice & ours.of(Role::Queen);
+        let flights = beside & !ours.all & !position.side(!us);
+        rows.add(
+            Kind::Attackers,
+            [queen, ours.king_attackers.min(4), count::<2>(zone & ours.of(Role::Pawn))],
+        );
+        rows.add(Kind::Weaknesses, [queen, count::<4>(zone & weak), any(contact)]);
+        rows.add(Kind::Net, [queen, count::<3>(zone & ours.twice), count::<4>(flights)]);
+
+        let safe = !position.side(us) & (!theirs.all | weak & ours.twice);
+        let (diagonals, diagonal_veils) = self.lines_to(king, Role::Bishop);
+        let (straights, straight_veils) = self.lines_to(king, Role::Rook);
+        let checks = |role, from: Bitboard| any(from & safe & ours.of(role));
+        let can_check = [
+            queen,
+            checks(Role::Knight, attacks::knight(king)),
+            checks(Role::Bishop, diagonals),
+            checks(Role::Rook, straights),
+            checks(Role::Queen, diagonals | straights),
+        ];
+        rows.add(Kind::Checks, can_check);
+
+        let veils = diagonal_veils | straight_veils;
+        let (pinned, unveilers) = (veils & position.side(!us), veils & position.officers(us));
+        rows.add(Kind::Pins, [worth(position, pinned), any(pinned & ours.twice), any(unveilers)]);
+    }
+
+    /// The squares that the king sees along the lines of a bishop or a rook, and the men there
+    /// that alone stand between it and one of our sliders.
+    #[inline(always)]
+    fn lines_to(&self, king: Square, line: Role) -> (Bitboard, Bitboard) {
+        let (position, us, occupied) = (self.position, self.us, self.position.occupied());
+        let sliders = position.pieces(us, line) | position.pieces(us, Role::Queen);
+        let seen = attacks::of(us, line, king, occupied);
+        let mut veils = Bitboard::EMPTY;
+        for from in sliders & attacks::of(us, line, king, occupied & !seen) & !seen {
+            veils |= seen & attacks::of(us, line, from, occupied);
+        }
+        (seen, veils)
+    }
+}
+
+/// It stops at `MOST`.
+#[inline(always)]
+fn count<const MOST: u32>(squares: Bitboard) -> usize {
+    squares.count().min(MOST) as usize
+}
+
+#[inline(always)]
+fn any(squares: Bitboard) -> usize {
+    squares.any().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The parts of the first input of that kind about the side to move.
+    fn parts(fen: &str, kind: Kind) -> Vec<usize> {
+        let (kind, mut rows) = (kind as usize, Vec::new());
+        for_each_row(&fen.parse().unwrap(), 0, |row| rows.push(row));
+        let own = SIDES + OFFSETS[kind]..SIDES + OFFSETS[kind + 1];
+        let mut index = rows.into_iter().find(|row| own.contains(row)).unwrap() - own.start;
+        let mut parts = vec![0; CASES[kind].len()];
+        for (part, cases) in parts.iter_mut().zip(CASES[kind]).rev() {
+            (*part, index) = (index % cases, index / cases);
+        }
+        parts
+    }
+
+    #[test]
+    fn tactics_are_told_as_a_player_would_count_them() {
+        for (fen, kind, expected) in [
+            ("4k3/8/2n5/1B1P4/8/8/8/4K3 w", Kind::Pins, &[2, 1, 0][..]),
+            ("4k3/3p4/2n5/1B1P4/8/8/8/4K3 w", Kind::Pins, &[0, 0, 0]),
+            ("4k3/8/8/8/4N3/8/8/K3R3 w", Kind::Pins, &[0, 0, 1]),
+            ("k7/8/2r1n3/3P4/8/8/8/4K3 w", Kind::Harried, &[3, 1]),
+            ("k7/8/2n5/8/8/8/8/2R1K3 w", Kind::Hanging, &[2, 0]),
+            ("k7/1p6/2n5/8/8/8/8/2R1K3 w", Kind::Hanging, &[0, 0]),
+            ("6k1/5ppp/8/8/8/8/8/R3K3 w", Kind::Checks, &[0, 0, 0, 1, 0]),
+            ("5rk1/5ppp/8/6N1/8/3Q4/8/4K3 w", Kind::Weaknesses, &[1, 1, 1]),
+            ("k7/8/P7/8/7P/8/8/4K3 w", Kind::Passers, &[5, 4]),
+            ("k7/8/8/8/8/2p5/1p6/N3K3 w", Kind::Mobility, &[0, 2]),
+        ] {
+            assert_eq!(parts(fen, kind), expected, "{fen}");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! `gerenuk-lab lookout`, and the games of attack that it learns from.
+
+use std::{fs, path::Path};
+
+use gerenuk_eval::nnue::{Network, Parameters};
+
+use super::{lab, succeed};
+
+fn has_lookout(path: &Path) -> bool {
+    Network::from_bytes(&fs::read(path).unwrap()).unwrap().has_lookout()
+}
+
+#[test]
+fn a_lookout_learns_alike_on_any_threads_and_leaves_its_network_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeed(folder, "selfplay --shards 2 --games 20 --nodes 20 --out games");
+    let [one, three] = [1, 3].map(|threads| {
+        let output = succeed(folder, &format!("lookout games --threads {threads} --out a.nnue"));
+        let losses: Vec<f64> = (output.lines().filter(|line| line.starts_with("epoch")))
+            .map(|line| line.split([' ', ',']).nth(4).unwrap().parse().unwrap())
+            .collect();
+        assert!(losses.len() == 6 && losses[5] < losses[0], "{output}");
+        fs::read(folder.join("a.nnue")).unwrap()
+    });
+    assert!(one == three && has_lookout(&folder.join("a.nnue")));
+    let (kept, built_in) = (Parameters::from_bytes(&one).unwrap(), Parameters::built_in());
+    assert!(Parameters { pawn_value: built_in.pawn_value, ..kept } == built_in);
+}
+
+#[test]
+fn evolve_gives_its_candidates_a_lookout_only_if_their_teacher_has_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let small =
+        "--generations 1 --games 6 --nodes 9 --width 64 --epochs 1 --test-pairs 1 --test-nodes 9";
+    for (teacher, expected) in [("nnue", true), ("classical", false)] {
+        succeed(folder.path(), &format!("evolve --from {teacher} {small} --out {teacher}-run"));
+        let candidate = format!("{teacher}-run/generation-001/candidate.nnue");
+        assert_eq!(has_lookout(&folder.path().join(&candidate)), expected);
+        assert!(folder.path().join(candidate + ".losses").exists());
+    }
+}
+
+#[test]
+fn assaults_carry_on_to_the_same_bytes_and_are_not_taken_for_other_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, batch) = (folder.path(), "selfplay --shards 1 --games 3 --nodes 20 --out games");
+    succeed(folder, &format!("{batch} --assaults"));
+    let path = folder.join("games/1-00000.shard");
+    let whole = fs::read(&path).unwrap();
+    fs::write(&path, &whole[..whole.len() - 3]).unwrap();
+    succeed(folder, &format!("{batch} --assaults"));
+    assert!(fs::read(&path).unwrap() == whole);
+    let (status, output) = lab(folder, batch);
+    assert!(status == 1 && output.contains("other games, nodes, starts"), "{output}");
+}
