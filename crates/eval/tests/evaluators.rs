@@ -180,6 +180,13 @@ fn a_lead_that_cannot_win_is_near_nothing_and_its_winning_twin_is_not() {
 }
 
 #[test]
+fn the_lookout_sees_a_pin_that_wins_a_piece() {
+    let position = "r2qk2r/p1p2ppp/2nb1n2/1B1Pp3/8/2N5/PPP2PPP/R1BQK2R b KQkq".parse().unwrap();
+    let plain = Network::new(&Parameters::built_in()).unwrap().evaluate(&position);
+    assert!(Model::nnue().evaluate(&position) < plain - 50, "{plain:?}");
+}
+
+#[test]
 fn a_network_file_reads_back_and_no_damage_passes() {
     let parameters = random_parameters(Shape::plain(3), &mut Rng::with_seed(4));
     let bytes = parameters.to_bytes();
