@@ -42,6 +42,20 @@ pub fn is_network(name: &Path) -> bool {
     !is_weights && !matches!(name.to_str(), Some("classical" | "material"))
 }
 
+pub fn has_lookout(model: &Model) -> bool {
+    matches!(model, Model::Nnue(network) if network.has_lookout())
+}
+
+/// For a command that has only read the network's [`Parameters`].
+pub fn warn_of_lost_lookout(name: &Path) {
+    if load(name).is_ok_and(|model| has_lookout(&model)) {
+        let name = name.display();
+        eprintln!(
+            "warning: {name}: its lookout is left out; `gerenuk-lab lookout` makes a new one"
+        );
+    }
+}
+
 /// An evaluator for a device, whose kernels know only networks.
 pub fn load_network(name: &Path) -> Result<Parameters> {
     if name == "material" {

@@ -64,6 +64,7 @@ impl Arguments {
         {
             eprintln!("warning: only {buckets} of the network's {old} king buckets are kept");
         }
+        self.from.iter().for_each(|name| models::warn_of_lost_lookout(name));
         let device = self.device.open()?;
         let data = models::load_data(&self.data, self.lambda)?;
         Course { recipe, start, tutor_epochs: self.tutor_epochs }.run(

@@ -43,6 +43,7 @@ impl SelfPlay {
 
     /// The same with games that begin in an attack on a king. `nodes` is the limit while an attack
     /// lasts, and other moves get a tenth of it.
+    #[doc(hidden)]
     pub fn run_assaults(
         &self,
         folder: &Path,

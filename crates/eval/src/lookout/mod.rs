@@ -4,6 +4,7 @@
 //! pin, a loose piece, a safe check. The lookout is told of those, and of the first one's score. Its
 //! one layer is summed anew for each position.
 
+mod attack;
 mod inputs;
 mod sweep;
 

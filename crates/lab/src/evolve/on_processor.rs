@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::Result;
 use cpu_time::ProcessTime;
-use gerenuk_eval::Model;
 use gerenuk_files::{Draft, InFile};
 use gerenuk_learn::{SelfPlay, lookout::Lesson};
 
@@ -53,8 +52,7 @@ fn play_train_and_test(
     selfplay::play(&batch, &teacher, &run.folder_of(number), cluster, flags.device.device)?;
     if !run.candidate(number).exists() {
         // Without a lookout of its own, it could not beat a teacher that has one.
-        let needs_lookout = matches!(&batch.model, Model::Nnue(network) if network.has_lookout());
-        train_candidate(flags, run, needs_lookout)?;
+        train_candidate(flags, run, models::has_lookout(&batch.model))?;
     }
     let pairs = duel::on_processor(
         [&run.candidate(number), &teacher],

@@ -26,6 +26,13 @@ fn a_lookout_learns_alike_on_any_threads_and_leaves_its_network_as_it_was() {
     assert!(one == three && has_lookout(&folder.join("a.nnue")));
     let (kept, built_in) = (Parameters::from_bytes(&one).unwrap(), Parameters::built_in());
     assert!(Parameters { pawn_value: built_in.pawn_value, ..kept } == built_in);
+
+    let trains = |from| format!("train games --from {from} --epochs 1 --out b.nnue");
+    assert!(
+        succeed(folder, &trains("a.nnue")).contains("warning: a.nnue: its lookout is left out")
+    );
+    assert!(!has_lookout(&folder.join("b.nnue")));
+    assert!(!succeed(folder, &trains("b.nnue")).contains("lookout"));
 }
 
 #[test]
