@@ -9,7 +9,7 @@ use super::{
 };
 
 /// A position from the side of `us`, with what each side attacks.
-pub(super) struct Contest<'a> {
+pub(crate) struct Contest<'a> {
     pub position: &'a Position,
     pub us: Color,
     pub ours: &'a Reach,
@@ -18,7 +18,7 @@ pub(super) struct Contest<'a> {
 
 impl Contest<'_> {
     #[inline(always)]
-    pub fn king_shelter(&self, tally: &mut impl Tally) {
+    pub(super) fn king_shelter(&self, tally: &mut impl Tally) {
         let Self { position, us, .. } = *self;
         let king = position.king(us);
         let behind = span(Bitboard::rank(Color::White, king.rank()), !us);
@@ -36,7 +36,7 @@ impl Contest<'_> {
     }
 
     #[inline(always)]
-    pub fn king_attack(&self, tally: &mut impl Tally) {
+    pub(super) fn king_attack(&self, tally: &mut impl Tally) {
         let Self { position, us, ours, theirs } = *self;
         let king = position.king(!us);
         let has_queen = position.pieces(us, Role::Queen).any();
@@ -52,7 +52,7 @@ impl Contest<'_> {
     }
 
     #[inline(always)]
-    pub fn threats(&self, tally: &mut impl Tally) {
+    pub(super) fn threats(&self, tally: &mut impl Tally) {
         let Self { position, us, ours, theirs } = *self;
         let targets = position.side(!us) & !position.role(Role::King);
         let first_case = 5 * usize::from(position.turn() == us);
@@ -72,7 +72,7 @@ impl Contest<'_> {
     }
 
     #[inline(always)]
-    pub fn passed_pawns(&self, passed: Bitboard, tally: &mut impl Tally) {
+    pub(super) fn passed_pawns(&self, passed: Bitboard, tally: &mut impl Tally) {
         let Self { position, us, theirs, .. } = *self;
         for pawn in passed & position.side(us) {
             let (rank, next) = (pawn.relative_to(us).rank(), pawn.ahead(us));

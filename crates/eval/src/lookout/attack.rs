@@ -1,35 +1,24 @@
 //! The inputs that weigh one side's attacks against the other's: ground, threats and the king.
 
-use gerenuk_chess::{Bitboard, Color, Position, Role, Square, attacks};
+use gerenuk_chess::{Bitboard, Color, Role, Square, attacks};
 
 use super::inputs::{Kind, Rows};
 use crate::{
-    classical::{
-        pawns::span,
-        pieces::{Reach, zone_around},
-    },
+    classical::{contest::Contest, pawns::span, pieces::zone_around},
     policy::worth,
 };
 
-/// A position from the side of `us`, with what each side attacks.
-pub struct Attack<'a> {
-    pub position: &'a Position,
-    pub us: Color,
-    pub ours: &'a Reach,
-    pub theirs: &'a Reach,
-}
-
-impl Attack<'_> {
+impl Contest<'_> {
     #[inline(always)]
     pub fn describe(&self, visit: &mut impl FnMut(usize)) {
         let rows = &mut Rows::of(self.position, self.us, visit);
-        self.ground(rows);
-        self.threats(rows);
-        self.king(rows);
+        self.describe_ground(rows);
+        self.describe_threats(rows);
+        self.describe_king(rows);
     }
 
     #[inline(always)]
-    fn ground(&self, rows: &mut Rows<impl FnMut(usize)>) {
+    fn describe_ground(&self, rows: &mut Rows<impl FnMut(usize)>) {
         let Self { position, us, ours, theirs } = *self;
         let men = |role| count::<2>(position.pieces(us, role));
         rows.add(
@@ -59,7 +48,7 @@ impl Attack<'_> {
     }
 
     #[inline(always)]
-    fn threats(&self, rows: &mut Rows<impl FnMut(usize)>) {
+    fn describe_threats(&self, rows: &mut Rows<impl FnMut(usize)>) {
         let Self { position, us, ours, theirs } = *self;
         let (men, pieces) =
             (position.side(!us) & !position.role(Role::King), position.officers(!us));
@@ -76,7 +65,7 @@ impl Attack<'_> {
     }
 
     #[inline(always)]
-    fn king(&self, rows: &mut Rows<impl FnMut(usize)>) {
+    fn describe_king(&self, rows: &mut Rows<impl FnMut(usize)>) {
         let Self { position, us, ours, theirs } = *self;
         let (king, queen) = (position.king(!us), any(position.pieces(us, Role::Queen)));
         let (zone, beside) = (zone_around(king), theirs.of(Role::King));

@@ -2,11 +2,8 @@
 
 use gerenuk_chess::{Color, Position, Role};
 
-use super::{
-    attack::Attack,
-    sweep::{Activity, sweep},
-};
-use crate::{endgame::force, policy::worth};
+use super::sweep::{Activity, sweep};
+use crate::{classical::contest::Contest, endgame::force, policy::worth};
 
 /// Declares each kind of input with the number of cases that each of its parts has.
 macro_rules! kinds {
@@ -100,8 +97,8 @@ pub fn for_each_row(position: &Position, score: i32, mut visit: impl FnMut(usize
             rows.add(Kind::Prey, [role, worth(position, prey), prey.several().into()]);
         },
     );
-    Attack { position, us: Color::White, ours: &white, theirs: &black }.describe(&mut visit);
-    Attack { position, us: Color::Black, ours: &black, theirs: &white }.describe(&mut visit);
+    Contest { position, us: Color::White, ours: &white, theirs: &black }.describe(&mut visit);
+    Contest { position, us: Color::Black, ours: &black, theirs: &white }.describe(&mut visit);
 
     let furthest = SCORE_STEP * SCORE_STEPS;
     let above_least = score.clamp(-furthest, furthest) + furthest;
