@@ -1,6 +1,6 @@
 //! The inputs that weigh one side's attacks against the other's: ground, threats and the king.
 
-use gerenuk_chess::{Bitboard, Color, Role, Square, attacks};
+use gerenuk_chess::{Bitboard, Color, Position, Role, Square, attacks};
 
 use super::inputs::{Kind, Rows};
 use crate::{
@@ -55,12 +55,11 @@ impl Contest<'_> {
         let harried = ours.of(Role::Pawn) & pieces
             | (ours.of(Role::Knight) | ours.of(Role::Bishop)) & position.straight_sliders()
             | ours.of(Role::Rook) & position.role(Role::Queen);
-        let mut add = |kind, victims: Bitboard| {
-            rows.add(kind, [worth(position, victims), victims.several().into()]);
-        };
-        add(Kind::Harried, men & harried);
-        add(Kind::Hanging, men & ours.all & !theirs.all);
-        add(Kind::Outnumbered, men & ours.twice & !theirs.twice & !theirs.of(Role::Pawn));
+        let hanging = men & ours.all & !theirs.all;
+        let outnumbered = men & ours.twice & !theirs.twice & !theirs.of(Role::Pawn);
+        rows.add(Kind::Harried, booty(position, men & harried));
+        rows.add(Kind::Hanging, booty(position, hanging));
+        rows.add(Kind::Outnumbered, booty(position, outnumbered));
         rows.add(Kind::Targets, [count::<3>(pieces & !theirs.all), count::<3>(pieces & ours.all)]);
     }
 
@@ -110,6 +109,12 @@ impl Contest<'_> {
         }
         (seen, veils)
     }
+}
+
+/// The worth of the dearest victim, and whether there are several.
+#[inline(always)]
+fn booty(position: &Position, victims: Bitboard) -> [usize; 2] {
+    [worth(position, victims), victims.several().into()]
 }
 
 /// It stops at `MOST`.
