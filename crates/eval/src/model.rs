@@ -7,7 +7,7 @@ use gerenuk_chess::Position;
 use crate::{
     Score,
     classical::Weights,
-    nnue::{Network, Parameters},
+    nnue::{Network, Parameters, file::NetworkFile},
 };
 
 static WEIGHTS: LazyLock<Arc<Weights>> = LazyLock::new(|| {
@@ -71,6 +71,13 @@ impl Weights {
 
 impl Parameters {
     /// The network of [`Model::nnue`], without its lookout.
+    pub fn built_in() -> Self {
+        NetworkFile::built_in().parameters
+    }
+}
+
+impl NetworkFile {
+    /// That of [`Model::nnue`].
     pub fn built_in() -> Self {
         Self::from_bytes(NETWORK_FILE).expect("the built-in network loads")
     }

@@ -195,7 +195,7 @@ fn a_network_file_reads_back_and_no_damage_passes() {
     let with_lookout = file.to_bytes();
     assert_eq!(NetworkFile::from_bytes(&with_lookout).as_ref(), Ok(&file));
     assert_eq!(Parameters::from_bytes(&with_lookout), Ok(file.parameters));
-    assert_eq!([bytes[8], with_lookout[8]], [1, 2]);
+    assert_eq!([bytes[8], with_lookout[8]], [1, 3]);
     for bytes in [&bytes, &with_lookout] {
         for index in (0..100).chain((100..bytes.len()).step_by(bytes.len() / 50)) {
             let mut damaged = bytes.clone();
@@ -205,13 +205,28 @@ fn a_network_file_reads_back_and_no_damage_passes() {
         }
     }
     let mut later = bytes;
-    later[8] = 3;
-    assert_eq!(Parameters::from_bytes(&later), Err(NetworkError::Version(3)));
+    later[8] = 4;
+    assert_eq!(Parameters::from_bytes(&later), Err(NetworkError::Version(4)));
     let too_wide = Parameters { output_weights: vec![129; 6], ..parameters }.to_bytes();
     assert_eq!(
         Parameters::from_bytes(&too_wide),
         Err(NetworkError::OutOfRange("largest output weight"))
     );
+}
+
+#[test]
+fn a_lookout_of_format_2_keeps_its_weights_and_ignores_the_later_inputs() {
+    let parameters = random_parameters(Shape::plain(3), &mut Rng::with_seed(4));
+    let mut bytes = parameters.to_bytes();
+    bytes.truncate(bytes.len() - 4);
+    bytes[8] = 2;
+    bytes.extend((1..=1238_i16).flat_map(|row| [row.to_le_bytes(); 32]).flatten());
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let file = NetworkFile::from_bytes(&bytes).unwrap();
+    let rows: Vec<_> = file.lookout.unwrap().weights().iter().step_by(32).copied().collect();
+    let later = [0; 384];
+    let expected = [&Vec::from_iter(1..=642), &later[..], &Vec::from_iter(643..=1238), &later];
+    assert_eq!((file.parameters, rows), (parameters, expected.concat()));
 }
 
 #[test]

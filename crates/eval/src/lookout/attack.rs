@@ -2,7 +2,7 @@
 
 use gerenuk_chess::{Bitboard, Color, Position, Role, Square, attacks};
 
-use super::inputs::{Kind, Rows};
+use super::inputs::{Kind, Rows, any, count};
 use crate::{
     classical::{contest::Contest, pawns::span, pieces::zone_around},
     policy::worth,
@@ -14,6 +14,7 @@ impl Contest<'_> {
         let rows = &mut Rows::of(self.position, self.us, visit);
         self.describe_ground(rows);
         self.describe_threats(rows);
+        self.describe_victims(rows);
         self.describe_king(rows);
     }
 
@@ -64,6 +65,23 @@ impl Contest<'_> {
     }
 
     #[inline(always)]
+    fn describe_victims(&self, rows: &mut Rows<impl FnMut(usize)>) {
+        let Self { position, us, ours, theirs } = *self;
+        let loose_pawns = position.pieces(!us, Role::Pawn) & !theirs.of(Role::Pawn);
+        let by_minors = ours.of(Role::Pawn) | ours.of(Role::Knight) | ours.of(Role::Bishop);
+        let attacks = [ours.of(Role::Pawn), by_minors, by_minors | ours.of(Role::Rook)];
+        let guards = [theirs.all, theirs.twice | theirs.of(Role::Pawn), theirs.of(Role::Pawn)];
+        for victim in (position.officers(!us) | loose_pawns) & ours.all {
+            let role = position.piece_at(victim).map_or(0, |piece| piece.role().index());
+            let is_doubled = ours.twice.contains(victim);
+            rows.add(
+                Kind::Victims,
+                [role, grade(victim, attacks), is_doubled.into(), grade(victim, guards)],
+            );
+        }
+    }
+
+    #[inline(always)]
     fn describe_king(&self, rows: &mut Rows<impl FnMut(usize)>) {
         let Self { position, us, ours, theirs } = *self;
         let (king, queen) = (position.king(!us), any(position.pieces(us, Role::Queen)));
@@ -91,6 +109,15 @@ impl Contest<'_> {
         ];
         rows.add(Kind::Checks, can_check);
 
+        let home = Bitboard::rank(!us, 0);
+        let by_majors =
+            (diagonals | straights) & ours.of(Role::Queen) | straights & ours.of(Role::Rook);
+        let keepers = count::<2>(position.pieces(!us, Role::Rook) & home);
+        rows.add(
+            Kind::BackRank,
+            [any(king.bit() & home), any(flights & !home), any(by_majors & safe & home), keepers],
+        );
+
         let veils = diagonal_veils | straight_veils;
         let (pinned, unveilers) = (veils & position.side(!us), veils & position.officers(us));
         rows.add(Kind::Pins, [worth(position, pinned), any(pinned & ours.twice), any(unveilers)]);
@@ -117,13 +144,8 @@ fn booty(position: &Position, victims: Bitboard) -> [usize; 2] {
     [worth(position, victims), victims.several().into()]
 }
 
-/// It stops at `MOST`.
+/// How many of the sets hold the square.
 #[inline(always)]
-fn count<const MOST: u32>(squares: Bitboard) -> usize {
-    squares.count().min(MOST) as usize
-}
-
-#[inline(always)]
-fn any(squares: Bitboard) -> usize {
-    squares.any().into()
+fn grade(square: Square, sets: [Bitboard; 3]) -> usize {
+    sets.into_iter().map(|set| usize::from(set.contains(square))).sum()
 }

@@ -1,6 +1,6 @@
 //! The rows of weights that describe a position to the lookout.
 
-use gerenuk_chess::{Color, Position, Role};
+use gerenuk_chess::{Bitboard, Color, Position, Role};
 
 use super::sweep::{Activity, sweep};
 use crate::{classical::contest::Contest, endgame::force, policy::worth};
@@ -51,6 +51,18 @@ kinds! {
     Net[2, 4, 5],
     /// Whether it has a queen, and whether a knight, a bishop, a rook and a queen can check safely.
     Checks[2, 2, 2, 2, 2],
+    /// Whether the king is on its home rank, and can leave it; whether a rook or a queen can check
+    /// there safely; the king's rooks there.
+    BackRank[2, 2, 2, 3],
+    /// For each attacked man but a pawn that a pawn guards: its role, the cheapness of its attacker,
+    /// whether it has two, and the firmness of its guard.
+    Victims[5, 4, 2, 4],
+    /// For each role of the side to move: the worth of what it can threaten; whether it can fork a
+    /// piece with a pawn, or with a piece; whether it can threaten a pawn with check, or a piece.
+    Forks[4, 5, 3, 3],
+    /// For the pawns of the side to move: the worth of the pieces that a push would attack; whether
+    /// one would fork; whether one would attack a pawn.
+    Pushes[5, 2, 2],
 }
 
 /// Where each kind's rows begin among those of a side, and then where they end.
@@ -83,6 +95,11 @@ const LEADS: usize = SCORES + 2 * SCORE_STEPS as usize + 1;
 const SIDES: usize = LEADS + 2 * GREATEST_LEAD as usize + 1;
 pub const ROWS: usize = SIDES + 2 * ROWS_PER_SIDE;
 
+/// Whether network format 2 has that row. Its kinds end before the back rank.
+pub fn is_early_row(row: usize) -> bool {
+    row < SIDES || (row - SIDES) % ROWS_PER_SIDE < OFFSETS[Kind::BackRank as usize]
+}
+
 /// Visits the rows of a position that the first network has given `score`.
 #[inline(always)]
 pub fn for_each_row(position: &Position, score: i32, mut visit: impl FnMut(usize)) {
@@ -97,8 +114,13 @@ pub fn for_each_row(position: &Position, score: i32, mut visit: impl FnMut(usize
             rows.add(Kind::Prey, [role, worth(position, prey), prey.several().into()]);
         },
     );
-    Contest { position, us: Color::White, ours: &white, theirs: &black }.describe(&mut visit);
-    Contest { position, us: Color::Black, ours: &black, theirs: &white }.describe(&mut visit);
+    let contests = [
+        Contest { position, us: Color::White, ours: &white, theirs: &black },
+        Contest { position, us: Color::Black, ours: &black, theirs: &white },
+    ];
+    contests[0].describe(&mut visit);
+    contests[1].describe(&mut visit);
+    contests[position.turn().index()].describe_chances(&mut visit);
 
     let furthest = SCORE_STEP * SCORE_STEPS;
     let above_least = score.clamp(-furthest, furthest) + furthest;
@@ -138,6 +160,17 @@ impl<'a, F: FnMut(usize)> Rows<'a, F> {
     }
 }
 
+/// It stops at `MOST`.
+#[inline(always)]
+pub fn count<const MOST: u32>(squares: Bitboard) -> usize {
+    squares.count().min(MOST) as usize
+}
+
+#[inline(always)]
+pub fn any(squares: Bitboard) -> usize {
+    squares.any().into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -166,6 +199,13 @@ mod tests {
             ("k7/1p6/2n5/8/8/8/8/2R1K3 w", Kind::Hanging, &[0, 0]),
             ("6k1/5ppp/8/8/8/8/8/R3K3 w", Kind::Checks, &[0, 0, 0, 1, 0]),
             ("5rk1/5ppp/8/6N1/8/3Q4/8/4K3 w", Kind::Weaknesses, &[1, 1, 1]),
+            ("6k1/5ppp/8/8/8/8/8/R3K3 w", Kind::BackRank, &[1, 0, 1, 0]),
+            ("5rk1/5pp1/7p/8/8/8/8/R3K3 w", Kind::BackRank, &[1, 1, 0, 1]),
+            ("k7/1p6/2n5/1B6/8/8/8/2R1K3 w", Kind::Victims, &[1, 2, 1, 3]),
+            ("r3k3/8/8/1N6/8/8/8/4K3 w", Kind::Forks, &[0, 3, 0, 2]),
+            ("r2bk3/8/8/1N6/8/8/8/4K3 w", Kind::Forks, &[0, 0, 0, 0]),
+            ("r3r2k/8/8/1N6/8/8/8/5K2 w", Kind::Forks, &[0, 3, 2, 0]),
+            ("7k/8/8/2r1n3/8/8/3P4/3R3K w", Kind::Pushes, &[3, 1, 0]),
             ("k7/8/P7/8/7P/8/8/4K3 w", Kind::Passers, &[5, 4]),
             ("k7/8/8/8/8/2p5/1p6/N3K3 w", Kind::Mobility, &[0, 2]),
         ] {

@@ -5,13 +5,14 @@
 //! one layer is summed anew for each position.
 
 mod attack;
+mod chances;
 mod inputs;
 mod sweep;
 
 use bytemuck::Zeroable;
 use gerenuk_chess::Position;
 
-pub use inputs::{BIAS_ROW, OUTPUT_ROW, ROWS, for_each_row};
+pub use inputs::{BIAS_ROW, OUTPUT_ROW, ROWS, for_each_row, is_early_row};
 
 use crate::{
     Score, compiled_for,

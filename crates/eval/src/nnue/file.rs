@@ -6,9 +6,10 @@ use crate::lookout::{self, Lookout};
 const MAGIC: &[u8; 8] = b"GRNKNNUE";
 /// A network with no lookout is written in the first format, which every release reads.
 const PLAIN_VERSION: u16 = 1;
-const VERSION: u16 = 2;
+/// Its lookout has fewer inputs. The others are read as having no say.
+const EARLY_LOOKOUT_VERSION: u16 = 2;
+const VERSION: u16 = 3;
 const HEADER_BYTES: usize = 84;
-const LOOKOUT_WEIGHTS: usize = lookout::ROWS * lookout::WIDTH;
 
 /// Why some bytes are not a network.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -126,8 +127,13 @@ impl NetworkFile {
         shape.check()?;
 
         let rows = shape.inputs() + 1 + 2 * output_buckets;
-        let has_lookout = version != PLAIN_VERSION;
-        let weights = rows * width + usize::from(has_lookout) * LOOKOUT_WEIGHTS;
+        let is_stored = |row| match version {
+            PLAIN_VERSION => false,
+            EARLY_LOOKOUT_VERSION => lookout::is_early_row(row),
+            _ => true,
+        };
+        let lookout_rows = (0..lookout::ROWS).filter(|&row| is_stored(row)).count();
+        let weights = rows * width + lookout_rows * lookout::WIDTH;
         let expected = HEADER_BYTES + 2 * weights + 4 * output_buckets + 4;
         if bytes.len() != expected {
             return Err(NetworkError::Length { found: bytes.len(), expected });
@@ -141,8 +147,11 @@ impl NetworkFile {
             output_biases: reader.take_many(output_buckets, i32::from_le_bytes),
             shape,
         };
-        let lookout = has_lookout
-            .then(|| Lookout::from_weights(reader.take_many(LOOKOUT_WEIGHTS, i16::from_le_bytes)));
+        let weight = |index| {
+            if is_stored(index / lookout::WIDTH) { i16::from_le_bytes(reader.take()) } else { 0 }
+        };
+        let weights = (0..lookout::ROWS * lookout::WIDTH).map(weight);
+        let lookout = (version != PLAIN_VERSION).then(|| Lookout::from_weights(weights));
         if u32::from_le_bytes(reader.take()) != crc32fast::hash(&bytes[..expected - 4]) {
             return Err(NetworkError::Checksum);
         }
