@@ -50,8 +50,6 @@ impl Arguments {
             None => on_processor([&first, &second], pairs, nodes, seed, cluster)?,
             Some(device) => {
                 let networks = [&models::load_network(&first)?, &models::load_network(&second)?];
-                models::warn_of_lost_lookout(&first);
-                models::warn_of_lost_lookout(&second);
                 let bar = progress::bar("Testing", "games", 2 * pairs);
                 let on_games = |games| bar.inc(games);
                 gerenuk_gpu::duel(&device, networks, pairs, nodes, seed, &on_games)?

@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf};
 use anyhow::{Context, Result};
 use clap::value_parser;
 use gerenuk_files::Draft;
-use gerenuk_learn::lookout::Lesson;
+use gerenuk_learn::{glimpse, lookout::Lesson};
 
 use crate::{models, progress, recipe::parse_lambda};
 
@@ -18,7 +18,10 @@ pub struct Arguments {
     /// Shards, or folders of them, best of games that the network has not learned from
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// nnue or a network file; any lookout that it has is replaced
+    /// Files of `data glimpse`, or folders of them, to learn from as well
+    #[arg(long, value_name = "PATH")]
+    glimpses: Vec<PathBuf>,
+    /// nnue or a network file; any lookout that it has is replaced, and half believed
     #[arg(long, value_name = "FILE", default_value = "nnue")]
     from: PathBuf,
     /// Passes over the data
@@ -37,9 +40,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let (parameters, draft) = (models::load_parameters(&self.from)?, Draft::new(&self.out)?);
+        let (file, draft) = (models::load_file(&self.from)?, Draft::new(&self.out)?);
+        let glimpses = glimpse::read(&self.glimpses)?;
         let data = models::load_data(&self.data, self.lambda)?;
-        teach(Lesson::new(parameters, &data)?, self.epochs, self.seed, draft)
+        teach(Lesson::new(file, &data, &glimpses)?, self.epochs, self.seed, draft)
     }
 }
 

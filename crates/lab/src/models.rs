@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 use gerenuk_eval::{
     Model,
     classical::Weights,
+    internals::NetworkFile,
     nnue::{Network, Parameters},
 };
 use gerenuk_files::InFile;
@@ -24,10 +25,7 @@ const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
 pub fn load(name: &Path) -> Result<Model> {
     Ok(match name.to_str() {
         Some("nnue") => Model::nnue(),
-        _ if is_network(name) => {
-            let bytes = gerenuk_files::read(name, Parameters::MAX_FILE_BYTES)?;
-            Model::Nnue(Arc::new(Network::from_bytes(&bytes).in_file(name)?))
-        }
+        _ if is_network(name) => Model::Nnue(Arc::new(Network::from_file(load_file(name)?)?)),
         Some("classical") => Model::classical(),
         Some("material") => Model::Classical(Arc::new(Weights::material_only())),
         _ => {
@@ -46,16 +44,6 @@ pub fn has_lookout(model: &Model) -> bool {
     matches!(model, Model::Nnue(network) if network.has_lookout())
 }
 
-/// For a command that has only read the network's [`Parameters`].
-pub fn warn_of_lost_lookout(name: &Path) {
-    if load(name).is_ok_and(|model| has_lookout(&model)) {
-        let name = name.display();
-        eprintln!(
-            "warning: {name}: its lookout is left out; `gerenuk-lab lookout` makes a new one"
-        );
-    }
-}
-
 /// An evaluator for a device, whose kernels know only networks.
 pub fn load_network(name: &Path) -> Result<Parameters> {
     if name == "material" {
@@ -66,16 +54,28 @@ pub fn load_network(name: &Path) -> Result<Parameters> {
         "{}: a GPU cannot use the classical evaluation; give nnue, material or a network file",
         name.display()
     );
-    load_parameters(name)
+    load_without_lookout(name)
+}
+
+/// [`load_file`] for a command that has no use for a lookout, and says so.
+pub fn load_without_lookout(path: &Path) -> Result<Parameters> {
+    let file = load_file(path)?;
+    if file.lookout.is_some() {
+        let name = path.display();
+        eprintln!(
+            "warning: {name}: its lookout is left out; `gerenuk-lab lookout` makes a new one"
+        );
+    }
+    Ok(file.parameters)
 }
 
 /// `nnue`, or a network file.
-pub fn load_parameters(path: &Path) -> Result<Parameters> {
+pub fn load_file(path: &Path) -> Result<NetworkFile> {
     if path == "nnue" {
-        return Ok(Parameters::built_in());
+        return Ok(NetworkFile::built_in());
     }
     let bytes = gerenuk_files::read(path, Parameters::MAX_FILE_BYTES)?;
-    Ok(Parameters::from_bytes(&bytes).in_file(path)?)
+    Ok(NetworkFile::from_bytes(&bytes).in_file(path)?)
 }
 
 /// The positions of the shards and folders named.

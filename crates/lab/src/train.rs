@@ -48,7 +48,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let mut start = self.from.as_deref().map(models::load_parameters).transpose()?;
+        let mut start = self.from.as_deref().map(models::load_without_lookout).transpose()?;
         let recipe = self.recipe.recipe(start.as_ref(), self.seed);
         // The built-in network grows from release to release, and a script must outlive that.
         if self.from.as_deref() == Some(Path::new("nnue")) {
@@ -64,7 +64,6 @@ impl Arguments {
         {
             eprintln!("warning: only {buckets} of the network's {old} king buckets are kept");
         }
-        self.from.iter().for_each(|name| models::warn_of_lost_lookout(name));
         let device = self.device.open()?;
         let data = models::load_data(&self.data, self.lambda)?;
         Course { recipe, start, tutor_epochs: self.tutor_epochs }.run(

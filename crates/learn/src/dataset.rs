@@ -15,22 +15,31 @@ const VALIDATION_ODDS: usize = 128;
 
 /// The shards that the paths name, in order. A folder stands for all the shards in it and below.
 pub fn find_shards(paths: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
-    let mut shards = Vec::new();
-    for path in paths {
-        let before = shards.len();
-        if path.metadata().in_file(path)?.is_dir() {
-            collect_shards(path, &mut shards)?;
-        } else {
-            shards.push(path.clone());
-        }
-        if shards.len() == before {
-            return Err(FileError::new(path, "holds no .shard files"));
-        }
-    }
-    Ok(shards)
+    find_files(paths, &["shard", "partial"])
 }
 
-fn collect_shards(folder: &Path, shards: &mut Vec<PathBuf>) -> Result<(), FileError> {
+/// The same for files with any of some extensions, of which the first is the usual one.
+pub fn find_files(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>, FileError> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        if path.metadata().in_file(path)?.is_dir() {
+            collect_files(path, extensions, &mut files)?;
+        } else {
+            files.push(path.clone());
+        }
+        if files.len() == before {
+            return Err(FileError::new(path, format!("holds no .{} files", extensions[0])));
+        }
+    }
+    Ok(files)
+}
+
+fn collect_files(
+    folder: &Path,
+    extensions: &[&str],
+    files: &mut Vec<PathBuf>,
+) -> Result<(), FileError> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut entries = entries.in_file(folder)?;
     entries.sort_by_key(|entry| entry.file_name());
@@ -38,11 +47,10 @@ fn collect_shards(folder: &Path, shards: &mut Vec<PathBuf>) -> Result<(), FileEr
         let path = entry.path();
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         if entry.file_type().in_file(&path)?.is_dir() {
-            collect_shards(&path, shards)?;
-        } else if !is_hidden
-            && path.extension().is_some_and(|end| end == "shard" || end == "partial")
+            collect_files(&path, extensions, files)?;
+        } else if !is_hidden && extensions.iter().any(|end| path.extension() == Some(end.as_ref()))
         {
-            shards.push(path);
+            files.push(path);
         }
     }
     Ok(())

@@ -11,6 +11,8 @@ pub mod bullet;
 mod calibrate;
 mod dataset;
 pub mod giraffe;
+#[doc(hidden)]
+pub mod glimpse;
 mod imitate;
 #[doc(hidden)]
 pub mod lookout;

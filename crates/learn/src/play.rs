@@ -5,7 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use gerenuk_chess::{Color, Game, Outcome, Position};
 use gerenuk_eval::{Model, Score};
-use gerenuk_search::{Choice, Engine, Limits, Unattended};
+use gerenuk_search::{Choice, Engine, Host, Limits, Unattended};
 use rayon::prelude::*;
 
 use crate::{Record, starts};
@@ -60,7 +60,12 @@ impl Player {
 
     /// The same with another soft limit.
     pub fn think_for(&mut self, game: &Game, nodes: u64) -> Choice {
-        self.engine.search(game, &soft_limit(nodes), &Unattended)
+        self.think_watched(game, nodes, &Unattended)
+    }
+
+    /// The same, while a host looks on.
+    pub fn think_watched(&mut self, game: &Game, nodes: u64, host: &dyn Host) -> Choice {
+        self.engine.search(game, &soft_limit(nodes), host)
     }
 
     /// Forgets the last game, and finds an opening in which neither side is lost.

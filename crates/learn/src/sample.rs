@@ -24,7 +24,7 @@ pub struct Sample {
 }
 
 /// Whether a static evaluation can hope to know a position's worth: no check, no tactic and no mate.
-fn is_calm(position: &Position, mv: Move, score: Score) -> bool {
+pub fn is_calm(position: &Position, mv: Move, score: Score) -> bool {
     !position.in_check() && mv.is_quiet() && !score.is_decisive()
 }
 
@@ -97,6 +97,14 @@ impl Sample {
             kings: from_fn(|index| Square::from_index(bytes[28 + index].into())),
             turn: Color::ALL[usize::from(bytes[30] % 2)],
         }
+    }
+
+    /// Whether bytes from outside made a position and a share of a point.
+    pub fn is_sound(&self) -> bool {
+        let is_man = |code: u8| usize::from(code) < Piece::ALL.len();
+        (0.0..=1.0).contains(&self.target)
+            && self.pieces.iter().all(|pair| is_man(pair & 15) && is_man(pair >> 4))
+            && Position::from_men(self.men(), self.turn).is_ok()
     }
 
     /// The position, less its castling rights, en passant square and clocks.

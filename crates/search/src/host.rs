@@ -28,6 +28,16 @@ pub trait Host: Sync {
     /// A search by any [`Method`](crate::Method) but the default is about to try the moves of this
     /// position. It is told of each one, so that a trainer can see what the inside of a tree is like.
     fn expand(&self, _position: &Position) {}
+
+    /// A thread looks up from its work after this many nodes.
+    #[doc(hidden)]
+    fn nodes_between_checks(&self) -> u64 {
+        1024
+    }
+
+    /// As it looks up, a thread of the default search is about to make this move.
+    #[doc(hidden)]
+    fn glimpse(&self, _position: &Position, _mv: Move) {}
 }
 
 /// A host with no clock and no interest in progress, for searches limited by nodes or depth.

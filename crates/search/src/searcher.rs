@@ -169,6 +169,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
     pub fn make(&mut self, position: &mut Position, mv: Move) -> Searched<()> {
         if self.nodes >= self.next_check_in {
             self.next_check_in = self.check_in()?;
+            self.team.show(position, mv);
         }
         self.nodes += 1;
         self.evaluator.push(position, mv);

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use gerenuk_chess::Position;
+use gerenuk_chess::{Move, Position};
 
 use crate::{
     Cutoffs, Host, Limits, Line, Method, Progress,
@@ -13,8 +13,8 @@ use crate::{
     time::{Budget, Confidence},
 };
 
-/// A thread looks up from its work after this many nodes.
-const NODES_BETWEEN_CHECKS: u64 = 1024;
+/// The leader's first nodes are free, so that even with no time it has a sensible move.
+const FREE_NODES: u64 = 1024;
 
 /// On a cache line of its own, so that no thread's count slows another.
 #[derive(Default)]
@@ -65,17 +65,16 @@ impl<'a> Team<'a> {
         let nodes_left = match self.limits.nodes {
             Some(limit) if pass_depth > 1 => limit.saturating_sub(self.nodes()),
             Some(_) => 1,
-            None => NODES_BETWEEN_CHECKS,
+            None => u64::MAX,
         };
         let must_stop = nodes_left == 0
             || self.is_dismissed.load(Relaxed)
             || self.host.should_stop()
             || !self.host.is_pondering() && self.budget.is_spent(self.host.elapsed());
-        // The leader's first nodes are free, so that even with no time it has a sensible move.
-        if must_stop && (thread > 0 || pass_depth > 1 || nodes >= NODES_BETWEEN_CHECKS) {
+        if must_stop && (thread > 0 || pass_depth > 1 || nodes >= FREE_NODES) {
             return Err(Stopped);
         }
-        Ok(nodes + nodes_left.min(NODES_BETWEEN_CHECKS))
+        Ok(nodes + nodes_left.min(self.host.nodes_between_checks()))
     }
 
     pub fn has_time_for_another_pass(&self, confidence: Confidence) -> bool {
@@ -84,6 +83,11 @@ impl<'a> Team<'a> {
 
     pub fn announce(&self, position: &Position) {
         self.host.expand(position);
+    }
+
+    #[cold]
+    pub fn show(&self, position: &Position, mv: Move) {
+        self.host.glimpse(position, mv);
     }
 
     /// Stops the helpers.

@@ -1,6 +1,7 @@
 //! `gerenuk-lab data`.
 
 mod inspect;
+mod scoring;
 
 use std::{
     io::Write,
@@ -13,8 +14,9 @@ use gerenuk_eval::nnue::{Parameters, Shape};
 use gerenuk_files::{Draft, InFile};
 use gerenuk_learn::{Record, Shard, bullet, find_shards};
 
+use self::scoring::Scoring;
 use crate::{
-    models, progress,
+    progress,
     recipe::{parse_inputs, parse_width},
 };
 
@@ -38,19 +40,11 @@ pub enum Command {
     /// Score the same games again, as a better evaluator or a longer search sees them
     ///
     /// Run it again to finish an interrupted run.
-    Relabel {
-        #[command(flatten)]
-        shards: Shards,
-        /// nnue, classical, material, a network file, or a .txt file of classical weights
-        #[arg(long, default_value = "nnue")]
-        evaluator: PathBuf,
-        /// A position's search starts no new pass after this many nodes
-        #[arg(long, default_value_t = 500, value_parser = value_parser!(u64).range(1..))]
-        nodes: u64,
-        /// The folder for the new shards
-        #[arg(long, value_name = "DIR")]
-        out: PathBuf,
-    },
+    Relabel(Scoring),
+    /// Score positions from inside searches of these games, for `lookout --glimpses`
+    ///
+    /// Run it again to finish an interrupted run.
+    Glimpse(Scoring),
     /// Write the positions that are learned from in bulletformat, unshuffled
     Export {
         #[command(flatten)]
@@ -130,9 +124,8 @@ impl Command {
                 progress::say(format_args!("{} games in {}", merged.games(), out.display()));
                 Ok(gerenuk_files::write(&out, merged.finish())?)
             }
-            Self::Relabel { shards, evaluator, nodes, out } => {
-                relabel(&shards, &evaluator, nodes, &out)
-            }
+            Self::Relabel(scoring) => scoring.relabel(),
+            Self::Glimpse(scoring) => scoring.glimpse(),
             Self::Export { shards, out } => export(&shards, &out),
             Self::Import { file, width, king_buckets, output_buckets, out } => {
                 let shape = Shape { width, output_buckets: output_buckets.into(), ..king_buckets };
@@ -146,25 +139,6 @@ impl Command {
             }
         }
     }
-}
-
-/// A new shard is named for the old one's games and the new labels, so one that is there is done.
-fn relabel(shards: &Shards, evaluator: &Path, nodes: u64, out: &Path) -> Result<()> {
-    let (model, mut games) = (models::load(evaluator)?, 0);
-    shards.visit(|path, records| {
-        let relabelling = gerenuk_learn::Relabelling { records: &records, model: &model, nodes };
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let new = out.join(format!("{stem}-{:08x}.shard", relabelling.fingerprint()));
-        if !new.exists() && !records.is_empty() {
-            let mut shard = gerenuk_learn::ShardBuilder::default();
-            shard.add(&relabelling.run()).in_file(&new)?;
-            gerenuk_files::write(&new, shard.finish())?;
-        }
-        games += records.len();
-        Ok(())
-    })?;
-    progress::say(format_args!("{games} games in {}", out.display()));
-    Ok(())
 }
 
 fn export(shards: &Shards, out: &Path) -> Result<()> {

@@ -70,7 +70,8 @@ fn train_candidate(flags: &Arguments, run: &Run, needs_lookout: bool) -> Result<
     let number = run.current();
     let previous = Some(run.candidate(number - 1)).filter(|path| path.exists());
     let previous = Some(previous.unwrap_or(run.teacher())).filter(|name| models::is_network(name));
-    let previous = previous.as_deref().map(models::load_parameters).transpose()?;
+    let previous =
+        previous.as_deref().map(models::load_file).transpose()?.map(|file| file.parameters);
     let mut recipe = flags.recipe.recipe(previous.as_ref(), flags.seed_of(number));
     let start = previous.filter(|previous| recipe.can_start_from(previous));
     if start.is_none() {
@@ -92,7 +93,7 @@ fn train_candidate(flags: &Arguments, run: &Run, needs_lookout: bool) -> Result<
         let losses = Losses::path(&candidate);
         std::fs::rename(Losses::path(&plain), &losses).in_file(&losses)?;
     }
-    let (parameters, draft) = (models::load_parameters(&plain)?, Draft::new(&candidate)?);
+    let (file, draft) = (models::load_file(&plain)?, Draft::new(&candidate)?);
     let seed = flags.seed_of(number);
-    lookout::teach(Lesson::new(parameters, &data()?)?, lookout::EPOCHS, seed, draft)
+    lookout::teach(Lesson::new(file, &data()?, &[])?, lookout::EPOCHS, seed, draft)
 }

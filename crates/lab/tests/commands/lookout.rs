@@ -1,4 +1,4 @@
-//! `gerenuk-lab lookout`, and the games of attack that it learns from.
+//! `gerenuk-lab lookout`, and the games of attack and the glimpses that it learns from.
 
 use std::{fs, path::Path};
 
@@ -60,4 +60,33 @@ fn assaults_carry_on_to_the_same_bytes_and_are_not_taken_for_other_games() {
     assert!(fs::read(&path).unwrap() == whole);
     let (status, output) = lab(folder, batch);
     assert!(status == 1 && output.contains("other games, nodes, starts"), "{output}");
+}
+
+#[test]
+fn glimpses_are_alike_on_any_threads_and_teach_a_lookout_unless_they_are_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeed(folder, "selfplay --shards 1 --games 8 --nodes 20 --out games");
+    let [(path, one), (_, three)] = [1, 3].map(|threads| {
+        let out = format!("seen-{threads}");
+        succeed(folder, &format!("data glimpse games --nodes 20 --threads {threads} --out {out}"));
+        let path = folder.join(out).read_dir().unwrap().next().unwrap().unwrap().path();
+        (path.clone(), fs::read(path).unwrap())
+    });
+    assert!(one == three && one.len() > 1000);
+
+    let teach = |more: &str| format!("lookout games --epochs 1 {more} --out a.nnue");
+    let [without, with] = ["", "--glimpses seen-1"].map(|more| {
+        succeed(folder, &teach(more));
+        fs::read(folder.join("a.nnue")).unwrap()
+    });
+    assert!(without != with);
+
+    fs::write(&path, &one[..one.len() - 1]).unwrap();
+    for (glimpses, cause) in
+        [("seen-1", ".glimpses: is damaged or cut short"), ("games", "holds no .glimpses files")]
+    {
+        let (status, output) = lab(folder, &teach(&format!("--glimpses {glimpses}")));
+        assert!(status == 1 && output.contains(cause), "{output}");
+    }
 }

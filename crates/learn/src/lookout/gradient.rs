@@ -23,17 +23,37 @@ type Row = [f32; WIDTH];
 pub struct Example {
     pub sample: Sample,
     pub score: i32,
+    pub is_glimpse: bool,
+}
+
+/// After the lookout's rows comes one for training alone. In a tree the last move is often a poor
+/// one, so glimpses favour the side to move, and temper a lead. This row takes up both, since a
+/// search that expected them of every position would misjudge its best lines.
+const ALLOWANCE_ROW: usize = ROWS;
+const TRAINED_ROWS: usize = ROWS + 1;
+
+impl Example {
+    /// What the first weights of the allowance multiply.
+    #[inline(always)]
+    fn allowance_inputs(&self) -> [f32; 2] {
+        if self.is_glimpse { [1.0, self.log_odds()] } else { [0.0; 2] }
+    }
+
+    #[inline(always)]
+    fn log_odds(&self) -> f32 {
+        self.score as f32 / Score::LOG_ODDS_UNIT as f32
+    }
 }
 
 /// They correct nothing.
 pub fn silent_weights() -> Vec<f32> {
-    vec![0.0; ROWS * WIDTH]
+    vec![0.0; TRAINED_ROWS * WIDTH]
 }
 
 /// Every neuron starts awake, and half of them speak against the side to move.
 pub fn first_weights(random: &mut fastrand::Rng) -> Vec<f32> {
     let mut rows: Vec<Row> =
-        (0..ROWS).map(|_| array::from_fn(|_| 0.01 * (random.f32() - 0.5))).collect();
+        (0..TRAINED_ROWS).map(|_| array::from_fn(|_| 0.004 * (random.f32() - 0.5))).collect();
     rows[BIAS_ROW] = [0.2; WIDTH];
     rows[OUTPUT_ROW] = array::from_fn(|neuron| [0.2, -0.2][neuron % 2]);
     rows.into_flattened()
@@ -48,10 +68,18 @@ impl<'a> Weights<'a> {
     }
 
     pub fn rounded(self) -> Lookout {
-        Lookout::from_weights(self.0.iter().enumerate().flat_map(|(index, row)| {
+        Lookout::from_weights(self.0[..ROWS].iter().enumerate().flat_map(|(index, row)| {
             let scale = f32::from(if index == OUTPUT_ROW { OUTPUT_SCALE } else { ONE });
             row.map(|weight| (weight * scale).round() as i16)
         }))
+    }
+
+    /// Pulls the inputs' weights towards zero. Unlike a decay, it holds the rare ones hardest.
+    #[inline(always)]
+    pub fn penalise(self, slopes: &mut [f32], strength: f32) {
+        let inputs = BIAS_ROW + 1..ROWS;
+        let slopes = slopes.as_chunks_mut::<WIDTH>().0[inputs.clone()].as_flattened_mut();
+        add(slopes, self.0[inputs].as_flattened(), strength);
     }
 
     /// The mean squared error. Outliers count in full: they are what a lookout is for.
@@ -61,7 +89,7 @@ impl<'a> Weights<'a> {
 
     #[inline(always)]
     pub fn slopes(self, examples: &[Example]) -> Slopes {
-        let (mut rows, mut slopes, mut total) = (Vec::new(), vec![[0.0; WIDTH]; ROWS], 0.0);
+        let (mut rows, mut slopes, mut total) = (Vec::new(), vec![[0.0; WIDTH]; TRAINED_ROWS], 0.0);
         for example in examples {
             let (layer, output) = self.forward(example, &mut rows);
             let (loss, slope) = loss::squared(output, example.sample.target);
@@ -73,6 +101,7 @@ impl<'a> Weights<'a> {
                 of_output[neuron] = value * value;
             }
             add(&mut slopes[OUTPUT_ROW], &of_output, slope);
+            add(&mut slopes[ALLOWANCE_ROW], &example.allowance_inputs(), slope);
             for &row in &rows {
                 add(&mut slopes[row], &of_row, slope);
             }
@@ -89,7 +118,9 @@ impl<'a> Weights<'a> {
         for &row in &*rows {
             add(&mut layer, &self.0[row], 1.0);
         }
-        let mut output = example.score as f32 / Score::LOG_ODDS_UNIT as f32;
+        let allowances = example.allowance_inputs().into_iter().zip(self.0[ALLOWANCE_ROW]);
+        let mut output =
+            example.log_odds() + allowances.map(|(input, weight)| input * weight).sum::<f32>();
         for (value, weight) in layer.iter_mut().zip(self.0[OUTPUT_ROW]) {
             *value = value.clamp(0.0, 1.0);
             output += *value * *value * weight;
@@ -105,23 +136,26 @@ mod tests {
     use super::*;
 
     /// With nothing left to round, and with neurons that are asleep, awake and clipped.
-    fn example() -> (Vec<f32>, Example) {
+    fn example(is_glimpse: bool) -> (Vec<f32>, Example) {
         let position = "r3k2r/1bq2ppp/p3pn2/2b5/3N4/2N1B3/PP2QPPP/2R2RK1 b kq".parse().unwrap();
         let mut random = fastrand::Rng::with_seed(1);
-        let mut rows: Vec<Row> = (0..ROWS)
+        let mut rows: Vec<Row> = (0..TRAINED_ROWS)
             .map(|_| array::from_fn(|_| f32::from(random.i16(-30..=30)) / f32::from(ONE)))
             .collect();
         rows[OUTPUT_ROW] = array::from_fn(|neuron| [0.25, -0.125][neuron % 2]);
-        (rows.into_flattened(), Example { sample: Sample::new(&position, 0.1), score: 130 })
+        (
+            rows.into_flattened(),
+            Example { sample: Sample::new(&position, 0.1), score: 130, is_glimpse },
+        )
     }
 
     #[test]
     fn the_slopes_are_those_of_the_loss() {
-        let (mut values, example) = example();
+        let (mut values, example) = example(true);
         let (examples, mut rows) = (std::slice::from_ref(&example), Vec::new());
         let (_, slopes) = Weights::of(&values).slopes(examples);
         Weights::of(&values).forward(&example, &mut rows);
-        for row in [OUTPUT_ROW, BIAS_ROW, rows[0], rows[30]] {
+        for row in [OUTPUT_ROW, BIAS_ROW, ALLOWANCE_ROW, rows[0], rows[30]] {
             let size = |&index: &usize| (1e6 * slopes[index].abs()) as u32;
             let index = (row * WIDTH..(row + 1) * WIDTH).max_by_key(size).unwrap();
             let [above, below, _] = [0.002, -0.004, 0.002].map(|change| {
@@ -135,7 +169,7 @@ mod tests {
 
     #[test]
     fn the_engine_sees_what_was_trained() {
-        let (values, example) = example();
+        let (values, example) = example(false);
         let (_, output) = Weights::of(&values).forward(&example, &mut Vec::new());
         let exact = output * Score::LOG_ODDS_UNIT as f32 - example.score as f32;
         let lookout = Weights::of(&values).rounded();

@@ -2,12 +2,14 @@
 
 mod gradient;
 
+use std::sync::Arc;
+
 use gerenuk_chess::Position;
 use gerenuk_eval::{
-    dispatch,
+    Evaluator, Score, dispatch,
     internals::{NetworkFile, is_amended},
     lookout::FEWEST_MEN,
-    nnue::{Network, NetworkError, Parameters},
+    nnue::{Network, NetworkError, Nnue, Parameters},
     simd::Simd,
 };
 use rayon::prelude::*;
@@ -21,10 +23,15 @@ use crate::{
     slopes,
 };
 
-const BATCH: usize = 8192;
-const RATE: f32 = 0.003;
-/// What there is to learn is faint beside the luck of the games, so the weights are held in hard.
-const DECAY: f32 = 1.0;
+const BATCH: usize = 4096;
+const RATE: f32 = 0.004;
+const DECAY: f32 = 0.2;
+/// What there is to learn is faint beside the luck of the games, so the weights are held in. This
+/// is the pull in one pass over all the examples, so more of them are held less.
+const PENALTY: f32 = 12.0;
+/// The share of a game's target that comes from the lookout that is being replaced. It hands on
+/// what earlier games taught, and has none of the luck of these.
+const INHERITANCE: f32 = 0.5;
 
 /// A network that is being given a lookout.
 pub struct Lesson<'a> {
@@ -36,18 +43,20 @@ pub struct Lesson<'a> {
 
 impl<'a> Lesson<'a> {
     /// Scores every position with the network.
-    pub fn new(parameters: Parameters, data: &'a Dataset) -> Result<Self, NetworkError> {
-        let network = Network::new(&parameters)?;
-        let examples = |samples: &[Sample]| {
-            let example = |&sample: &Sample| {
-                let position = sample.position();
-                let is_watched = sample.men_count() >= FEWEST_MEN && !is_amended(&position);
-                is_watched.then(|| Example { sample, score: network.evaluate(&position).value() })
-            };
-            samples.par_iter().filter_map(example).collect()
-        };
-        let (training, validation) = (examples(&data.training), examples(&data.validation));
-        Ok(Self { parameters, data, training, validation })
+    pub fn new(
+        file: NetworkFile,
+        data: &'a Dataset,
+        glimpses: &[Sample],
+    ) -> Result<Self, NetworkError> {
+        let plain = Arc::new(Network::new(&file.parameters)?);
+        let mut training = examples(&plain, &data.training, false);
+        if file.lookout.is_some() {
+            inherit(&Arc::new(Network::from_file(file.clone())?), &mut training);
+        }
+        training.extend(examples(&plain, glimpses, true));
+        fastrand::Rng::with_seed(0).shuffle(&mut training);
+        let validation = examples(&plain, &data.validation, false);
+        Ok(Self { parameters: file.parameters, data, training, validation })
     }
 
     /// The validation loss with no lookout, or `None` if there are too few positions.
@@ -67,8 +76,12 @@ impl<'a> Lesson<'a> {
             random.shuffle(&mut batches);
             for batch in &batches {
                 let weights = Weights::of(&adam.values);
-                let (loss, slopes) =
+                let (loss, mut slopes) =
                     slopes::of_batch(batch, |part| dispatch!(simd, |cpu| weights.slopes(part)));
+                weights.penalise(
+                    &mut slopes,
+                    PENALTY * batch.len() as f32 / self.training.len() as f32,
+                );
                 let rate = scheduled(RATE, step, steps);
                 dispatch!(simd, |cpu| adam.step(&slopes, rate, DECAY, MAX_WEIGHT));
                 (step, total) = (step + 1, total + loss);
@@ -81,9 +94,39 @@ impl<'a> Lesson<'a> {
         }
         let lookout = Some(Weights::of(&adam.values).rounded());
         let mut file = NetworkFile { parameters: self.parameters, lookout };
-        let network = Network::from_bytes(&file.to_bytes()).expect("it was checked");
+        let network = Network::from_file(file.clone()).expect("it was checked");
         let evaluate = |position: &Position| network.evaluate(position);
         file.parameters.pawn_value = calibrate::pawn_value(&evaluate, &self.data.training);
         file
     }
+}
+
+/// The samples that a lookout is asked about.
+fn examples(network: &Arc<Network>, samples: &[Sample], is_glimpse: bool) -> Vec<Example> {
+    let example = |evaluator: &mut Nnue, &sample: &Sample| {
+        let position = sample.position();
+        let is_watched = sample.men_count() >= FEWEST_MEN && !is_amended(&position);
+        is_watched.then(|| Example {
+            sample,
+            score: score(evaluator, &position).value(),
+            is_glimpse,
+        })
+    };
+    samples.par_iter().map_init(|| Nnue::new(network.clone()), example).flatten_iter().collect()
+}
+
+fn inherit(network: &Arc<Network>, examples: &mut [Example]) {
+    examples.par_iter_mut().for_each_init(
+        || Nnue::new(network.clone()),
+        |evaluator, Example { sample, .. }| {
+            let known = score(evaluator, &sample.position()).expected_points();
+            sample.target += INHERITANCE * (known - sample.target);
+        },
+    );
+}
+
+/// As [`Network::evaluate`] gives it, but with the processor's vectors.
+fn score(evaluator: &mut Nnue, position: &Position) -> Score {
+    evaluator.reset();
+    dispatch!(Simd::best(), |cpu| evaluator.evaluate(cpu, position))
 }
