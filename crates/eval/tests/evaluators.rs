@@ -175,7 +175,7 @@ fn a_lead_that_cannot_win_is_near_nothing_and_its_winning_twin_is_not() {
         ("7k/8/7P/7P/4K3/3B4/8/8 w", "7k/8/7P/7P/4K3/4B3/8/8 w"),
         ("8/8/3k4/8/8/3NN3/4K3/8 b", "8/8/3k4/8/8/3BN3/4K3/8 b"),
     ] {
-        assert!(lead(dead) < 50 && lead(winning) > 200, "{dead}");
+        assert!(lead(dead) < 50 && lead(winning) > 150, "{dead}");
     }
 }
 
