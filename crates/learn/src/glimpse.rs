@@ -7,17 +7,16 @@ use std::{path::PathBuf, sync::Mutex, time::Duration};
 
 use fastrand::Rng;
 use gerenuk_chess::{Game, Move, Position};
-use gerenuk_eval::{Model, Score};
+use gerenuk_eval::Score;
 use gerenuk_files::{FileError, InFile};
 use gerenuk_search::Host;
 use rayon::prelude::*;
 
 use crate::{
-    Record,
+    Record, Relabelling,
     dataset::find_files,
     play::{Player, random_for},
     sample::{Sample, is_calm},
-    selfplay::fingerprint_of_scoring,
 };
 
 pub const EXTENSION: &str = "glimpses";
@@ -34,25 +33,13 @@ const NODES_BETWEEN_GLIMPSES: u64 = 32;
 /// An error further than this from the root's score would seldom change the search.
 const NEAR: i32 = 300;
 
-/// Some games, and the search that is to score what is seen in their trees.
-pub struct Glimpsing<'a> {
-    pub records: &'a [Record],
-    pub model: &'a Model,
-    /// The soft limit for a position.
-    pub nodes: u64,
-}
-
-impl Glimpsing<'_> {
-    /// The same for the same fields.
-    pub fn fingerprint(&self) -> u32 {
-        fingerprint_of_scoring(self.records, self.model, self.nodes)
-    }
-
-    /// The contents of a file of glimpses, whatever the number of threads.
-    pub fn run(&self) -> Vec<u8> {
+impl Relabelling<'_> {
+    /// The contents of a file of glimpses of the games, whatever the number of threads.
+    #[doc(hidden)]
+    pub fn glimpses(&self) -> Vec<u8> {
         let seed = self.fingerprint().into();
         let of_game = |player: &mut Player, (index, record): (usize, &Record)| {
-            self.of_game(player, record, &mut random_for(&[seed, index as u64]))
+            self.glimpses_of(player, record, &mut random_for(&[seed, index as u64]))
         };
         let games = self.records.par_iter().enumerate();
         let samples: Vec<_> = games
@@ -62,7 +49,7 @@ impl Glimpsing<'_> {
         to_bytes(&samples)
     }
 
-    fn of_game(&self, player: &mut Player, record: &Record, random: &mut Rng) -> Vec<Sample> {
+    fn glimpses_of(&self, player: &mut Player, record: &Record, random: &mut Rng) -> Vec<Sample> {
         player.forget();
         let roots =
             (0..ROOTS_PER_GAME).filter_map(|_| record.plies().nth(random.usize(..ROOT_PLIES)));
@@ -147,6 +134,8 @@ pub fn read(paths: &[PathBuf]) -> Result<Vec<Sample>, FileError> {
 
 #[cfg(test)]
 mod tests {
+    use gerenuk_eval::Model;
+
     use super::*;
     use crate::play::play;
 
@@ -164,10 +153,18 @@ mod tests {
             let total: f32 = samples.iter().map(|sample| sample.target - points(sample)).sum();
             total / samples.len() as f32
         };
-        let bytes = Glimpsing { records: &records, model: &model, nodes: 100 }.run();
+        let bytes = Relabelling { records: &records, model: &model, nodes: 100 }.glimpses();
         let in_games: Vec<_> = records.iter().flat_map(|game| Sample::all_of(game, 0.0)).collect();
         let (in_trees, in_games) = (surprise(&from_bytes(&bytes).unwrap()), surprise(&in_games));
         assert!(in_trees > in_games + 0.02, "{in_trees} and {in_games}");
+    }
+
+    #[test]
+    fn a_search_is_glimpsed_evenly_from_its_first_pass_on() {
+        let (mut player, watcher) = (Player::new(&Model::nnue(), 1), Watcher::default());
+        let nodes = player.think_watched(&Game::default(), TREE_NODES, &watcher).nodes;
+        let glimpses = watcher.0.into_inner().unwrap().len() as u64;
+        assert_eq!(glimpses, nodes.div_ceil(NODES_BETWEEN_GLIMPSES));
     }
 
     #[test]

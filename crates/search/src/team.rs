@@ -62,11 +62,9 @@ impl<'a> Team<'a> {
     #[cold]
     pub fn check_in(&self, thread: usize, nodes: u64, pass_depth: i32) -> Searched<u64> {
         self.publish(thread, nodes);
-        let nodes_left = match self.limits.nodes {
-            Some(limit) if pass_depth > 1 => limit.saturating_sub(self.nodes()),
-            Some(_) => 1,
-            None => u64::MAX,
-        };
+        let left = self.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(self.nodes()));
+        // No limit on nodes cuts the first pass short.
+        let nodes_left = left.max((pass_depth <= 1).into());
         let must_stop = nodes_left == 0
             || self.is_dismissed.load(Relaxed)
             || self.host.should_stop()

@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::value_parser;
 use gerenuk_files::InFile;
-use gerenuk_learn::{
-    Relabelling, ShardBuilder,
-    glimpse::{self, Glimpsing},
-};
+use gerenuk_learn::{Relabelling, ShardBuilder, glimpse};
 
 use super::Shards;
 use crate::{models, progress};
@@ -30,40 +27,41 @@ pub struct Scoring {
 
 impl Scoring {
     pub fn relabel(&self) -> Result<()> {
-        let (model, mut games) = (models::load(&self.evaluator)?, 0);
-        self.shards.visit(|path, records| {
-            let relabelling = Relabelling { records: &records, model: &model, nodes: self.nodes };
-            let new = self.path_for(path, relabelling.fingerprint(), "shard");
-            if !new.exists() && !records.is_empty() {
-                let mut shard = ShardBuilder::default();
-                shard.add(&relabelling.run()).in_file(&new)?;
-                gerenuk_files::write(&new, shard.finish())?;
-            }
-            games += records.len();
-            Ok(())
+        let games = self.score_each("shard", |relabelling, path| {
+            let mut shard = ShardBuilder::default();
+            shard.add(&relabelling.run()).in_file(path)?;
+            Ok(shard.finish())
         })?;
         progress::say(format_args!("{games} games in {}", self.out.display()));
         Ok(())
     }
 
     pub fn glimpse(&self) -> Result<()> {
-        let (model, mut games) = (models::load(&self.evaluator)?, 0);
-        self.shards.visit(|path, records| {
-            let glimpsing = Glimpsing { records: &records, model: &model, nodes: self.nodes };
-            let new = self.path_for(path, glimpsing.fingerprint(), glimpse::EXTENSION);
-            if !new.exists() && !records.is_empty() {
-                gerenuk_files::write(&new, glimpsing.run())?;
-            }
-            games += records.len();
-            Ok(())
-        })?;
+        let games =
+            self.score_each(glimpse::EXTENSION, |relabelling, _| Ok(relabelling.glimpses()))?;
         progress::say(format_args!("glimpses of {games} games in {}", self.out.display()));
         Ok(())
     }
 
-    /// A new file is named for the shard's games and for their search, so one that is there is done.
-    fn path_for(&self, shard: &Path, fingerprint: u32, extension: &str) -> PathBuf {
-        let stem = shard.file_stem().unwrap_or_default().to_string_lossy();
-        self.out.join(format!("{stem}-{fingerprint:08x}.{extension}"))
+    /// Writes a file for each shard, and counts the games. A file is named for its games and for
+    /// their search, so one that is there is done.
+    fn score_each(
+        &self,
+        extension: &str,
+        contents: impl Fn(&Relabelling, &Path) -> Result<Vec<u8>>,
+    ) -> Result<usize> {
+        let (model, mut games) = (models::load(&self.evaluator)?, 0);
+        self.shards.visit(|shard, records| {
+            let relabelling = Relabelling { records: &records, model: &model, nodes: self.nodes };
+            let stem = shard.file_stem().unwrap_or_default().to_string_lossy();
+            let new =
+                self.out.join(format!("{stem}-{:08x}.{extension}", relabelling.fingerprint()));
+            if !new.exists() && !records.is_empty() {
+                gerenuk_files::write(&new, contents(&relabelling, &new)?)?;
+            }
+            games += records.len();
+            Ok(())
+        })?;
+        Ok(games)
     }
 }
