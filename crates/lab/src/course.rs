@@ -6,10 +6,10 @@ use std::{
 };
 
 use anyhow::Result;
-use gerenuk_eval::nnue::Parameters;
+use gerenuk_eval::{lookout::Lookout, nnue::Parameters};
 use gerenuk_files::{FileError, InFile};
 use gerenuk_gpu::{Device, Training};
-use gerenuk_learn::{Dataset, Recipe, Trainer};
+use gerenuk_learn::{Dataset, Recipe, Trainer, lookout};
 use serde::{Deserialize, Serialize};
 
 use crate::{models, progress, records};
@@ -19,6 +19,8 @@ pub struct Course {
     /// Without one, it starts from random weights and has no tutor.
     pub start: Option<Parameters>,
     pub tutor_epochs: Option<u32>,
+    /// That of the start, if the data allows for it.
+    pub lookout: Option<Lookout>,
 }
 
 impl Course {
@@ -50,7 +52,11 @@ impl Course {
         }
         bar.finish_and_clear();
         progress::say_speed(positions, "positions", begun.elapsed());
-        gerenuk_files::write(out, trainer.network().to_bytes())?;
+        let bytes = match self.lookout {
+            Some(kept) => lookout::finished(trainer.network(), kept, &data).to_bytes(),
+            None => trainer.network().to_bytes(),
+        };
+        gerenuk_files::write(out, bytes)?;
         Ok(std::fs::remove_file(&checkpoint.path).in_file(&checkpoint.path)?)
     }
 

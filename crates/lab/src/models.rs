@@ -25,7 +25,7 @@ const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
 pub fn load(name: &Path) -> Result<Model> {
     Ok(match name.to_str() {
         Some("nnue") => Model::nnue(),
-        _ if is_network(name) => Model::Nnue(Arc::new(Network::from_file(load_file(name)?)?)),
+        _ if is_network(name) => Model::Nnue(Arc::new(Network::from_file(&load_file(name)?)?)),
         Some("classical") => Model::classical(),
         Some("material") => Model::Classical(Arc::new(Weights::material_only())),
         _ => {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use gerenuk_eval::nnue::Parameters;
-use gerenuk_learn::Dataset;
+use gerenuk_eval::{internals::NetworkFile, lookout::Lookout, nnue::Parameters};
+use gerenuk_learn::{Dataset, glimpse};
 
 use crate::{
     course::Course,
@@ -36,6 +36,12 @@ pub struct Arguments {
     /// epochs and a higher rate than those of few games
     #[arg(long, value_name = "N", requires = "from", value_parser = value_parser!(u32).range(1..))]
     tutor_epochs: Option<u32>,
+    /// Keep the lookout of --from, and learn only what the two get wrong together
+    #[arg(long, requires = "from")]
+    keep_lookout: bool,
+    /// Files of `data glimpse`, or folders of them, to learn from as well
+    #[arg(long, value_name = "PATH", requires = "keep_lookout")]
+    glimpses: Vec<PathBuf>,
     /// Chooses the first weights and the order of the data
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -48,10 +54,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<()> {
-        let mut start = self.from.as_deref().map(models::load_without_lookout).transpose()?;
+        let (mut start, lookout) = self.start()?;
         let recipe = self.recipe.recipe(start.as_ref(), self.seed);
         // The built-in network grows from release to release, and a script must outlive that.
-        if self.from.as_deref() == Some(Path::new("nnue")) {
+        if self.from.as_deref() == Some(Path::new("nnue")) && !self.keep_lookout {
             start = start.map(|start| at_most_as_wide(start, recipe.shape.width));
         }
         ensure!(
@@ -65,12 +71,24 @@ impl Arguments {
             eprintln!("warning: only {buckets} of the network's {old} king buckets are kept");
         }
         let device = self.device.open()?;
-        let data = models::load_data(&self.data, self.lambda)?;
-        Course { recipe, start, tutor_epochs: self.tutor_epochs }.run(
-            data,
-            device.as_ref(),
-            &self.out,
-        )
+        let glimpses = glimpse::read(&self.glimpses)?;
+        let mut data = models::load_data(&self.data, self.lambda)?;
+        if let Some((start, lookout)) = start.as_ref().zip(lookout.as_ref()) {
+            data.allow_for(start, lookout, glimpses)?;
+        }
+        let course = Course { recipe, start, tutor_epochs: self.tutor_epochs, lookout };
+        course.run(data, device.as_ref(), &self.out)
+    }
+
+    /// The network of `--from`, and its lookout if that is to be kept.
+    fn start(&self) -> Result<(Option<Parameters>, Option<Lookout>)> {
+        let Some(from) = &self.from else { return Ok((None, None)) };
+        if !self.keep_lookout {
+            return Ok((Some(models::load_without_lookout(from)?), None));
+        }
+        let NetworkFile { parameters, lookout } = models::load_file(from)?;
+        ensure!(lookout.is_some(), "{}: has no lookout to keep", from.display());
+        Ok((Some(parameters), lookout))
     }
 }
 

@@ -66,6 +66,8 @@ pub struct Dataset {
     pub lambda: f32,
     #[doc(hidden)]
     pub tutor_epochs: u32,
+    #[doc(hidden)]
+    pub allows_for_lookout: bool,
     /// The shards that were read only up to a fault.
     pub damage: Vec<FileError>,
 }
@@ -77,6 +79,7 @@ impl Default for Dataset {
             validation: Vec::new(),
             lambda: LAMBDA,
             tutor_epochs: 0,
+            allows_for_lookout: false,
             damage: Vec::new(),
         }
     }

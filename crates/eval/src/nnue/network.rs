@@ -56,12 +56,12 @@ impl Network {
 
     /// Reads a network file, with any lookout.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        Self::from_file(NetworkFile::from_bytes(bytes)?)
+        Self::from_file(&NetworkFile::from_bytes(bytes)?)
     }
 
     #[doc(hidden)]
-    pub fn from_file(file: NetworkFile) -> Result<Self, NetworkError> {
-        Ok(Self { lookout: file.lookout, ..Self::new(&file.parameters)? })
+    pub fn from_file(file: &NetworkFile) -> Result<Self, NetworkError> {
+        Ok(Self { lookout: file.lookout.clone(), ..Self::new(&file.parameters)? })
     }
 
     /// Its dimensions.

@@ -41,7 +41,7 @@ pub enum Command {
     ///
     /// Run it again to finish an interrupted run.
     Relabel(Scoring),
-    /// Score positions from inside searches of these games, for `lookout --glimpses`
+    /// Score positions from inside searches of these games, for `--glimpses`
     ///
     /// Run it again to finish an interrupted run.
     Glimpse(Scoring),

@@ -83,7 +83,7 @@ fn train_candidate(flags: &Arguments, run: &Run, needs_lookout: bool) -> Result<
     let has_games = |folder: &_| gerenuk_learn::find_shards(std::slice::from_ref(folder)).is_ok();
     let folders: Vec<_> = folders.filter(has_games).collect();
     let (data, candidate) = (|| models::load_data(&folders, flags.lambda), run.candidate(number));
-    let course = Course { recipe, start, tutor_epochs: flags.tutor_epochs };
+    let course = Course { recipe, start, tutor_epochs: flags.tutor_epochs, lookout: None };
     if !needs_lookout {
         return course.run(data()?, None, &candidate);
     }

@@ -2,7 +2,10 @@
 
 use std::{fs, path::Path};
 
-use gerenuk_eval::nnue::{Network, Parameters};
+use gerenuk_eval::{
+    internals::NetworkFile,
+    nnue::{Network, Parameters},
+};
 
 use super::{lab, succeed};
 
@@ -33,6 +36,33 @@ fn a_lookout_learns_alike_on_any_threads_and_leaves_its_network_as_it_was() {
     );
     assert!(!has_lookout(&folder.join("b.nnue")));
     assert!(!succeed(folder, &trains("b.nnue")).contains("lookout"));
+}
+
+#[test]
+fn a_network_learns_from_games_and_glimpses_beside_the_lookout_that_it_keeps() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeed(folder, "selfplay --shards 1 --games 8 --nodes 20 --out games");
+    succeed(folder, "data glimpse games --nodes 20 --out seen");
+    let train = |more: &str| format!("train games --epochs 1 {more} --out a.nnue");
+    let [without, with] = ["", "--glimpses seen"].map(|more| {
+        let output = succeed(folder, &train(&format!("--from nnue --keep-lookout {more}")));
+        assert!(!output.contains("warning"), "{output}");
+        NetworkFile::from_bytes(&fs::read(folder.join("a.nnue")).unwrap()).unwrap()
+    });
+    let built_in = NetworkFile::built_in();
+    assert!(without.lookout == built_in.lookout && with.lookout == built_in.lookout);
+    assert!(without.parameters.input_weights != with.parameters.input_weights);
+
+    fs::write(folder.join("plain.nnue"), built_in.parameters.to_bytes()).unwrap();
+    for (flags, cause) in [
+        ("--from plain.nnue --keep-lookout", "plain.nnue: has no lookout to keep"),
+        ("--from nnue --keep-lookout --width 64", "cannot become narrower"),
+        ("--from nnue --glimpses seen", "--keep-lookout"),
+    ] {
+        let (status, output) = lab(folder, &train(flags));
+        assert!(status != 0 && output.contains(cause), "{output}");
+    }
 }
 
 #[test]

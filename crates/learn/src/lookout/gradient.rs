@@ -8,9 +8,9 @@ use gerenuk_eval::{
     nnue::ONE,
 };
 
+use super::example::Example;
 use crate::{
     loss,
-    sample::Sample,
     slopes::{Slopes, add},
 };
 
@@ -18,13 +18,6 @@ use crate::{
 pub const MAX_WEIGHT: f32 = 1.0;
 
 type Row = [f32; WIDTH];
-
-/// A position, and the first network's score of it.
-pub struct Example {
-    pub sample: Sample,
-    pub score: i32,
-    pub is_glimpse: bool,
-}
 
 /// After the lookout's rows comes one for training alone. In a tree the last move is often a poor
 /// one, so glimpses favour the side to move, and temper a lead. This row takes up both, since a
@@ -134,6 +127,7 @@ mod tests {
     use gerenuk_eval::simd::Portable;
 
     use super::*;
+    use crate::sample::Sample;
 
     /// With nothing left to round, and with neurons that are asleep, awake and clipped.
     fn example(is_glimpse: bool) -> (Vec<f32>, Example) {

@@ -1,20 +1,25 @@
 //! Teaching a lookout what a network overlooks. It may change in any release.
 
+mod example;
 mod gradient;
+mod remainder;
 
 use std::sync::Arc;
 
 use gerenuk_chess::Position;
 use gerenuk_eval::{
-    Evaluator, Score, dispatch,
-    internals::{NetworkFile, is_amended},
-    lookout::FEWEST_MEN,
-    nnue::{Network, NetworkError, Nnue, Parameters},
+    dispatch,
+    internals::NetworkFile,
+    lookout::Lookout,
+    nnue::{Network, NetworkError, Parameters},
     simd::Simd,
 };
 use rayon::prelude::*;
 
-use self::gradient::{Example, MAX_WEIGHT, Weights};
+use self::{
+    example::Example,
+    gradient::{MAX_WEIGHT, Weights},
+};
 use crate::{
     Dataset, Epoch,
     adam::{Adam, scheduled},
@@ -49,13 +54,16 @@ impl<'a> Lesson<'a> {
         glimpses: &[Sample],
     ) -> Result<Self, NetworkError> {
         let plain = Arc::new(Network::new(&file.parameters)?);
-        let mut training = examples(&plain, &data.training, false);
-        if file.lookout.is_some() {
-            inherit(&Arc::new(Network::from_file(file.clone())?), &mut training);
+        let mut training = Example::all_of(&plain, &data.training, false);
+        if let Some(lookout) = &file.lookout {
+            training.par_iter_mut().for_each(|example| {
+                let known = example.corrected_by(lookout);
+                example.sample.target += INHERITANCE * (known - example.sample.target);
+            });
         }
-        training.extend(examples(&plain, glimpses, true));
+        training.extend(Example::all_of(&plain, glimpses, true));
         fastrand::Rng::with_seed(0).shuffle(&mut training);
-        let validation = examples(&plain, &data.validation, false);
+        let validation = Example::all_of(&plain, &data.validation, false);
         Ok(Self { parameters: file.parameters, data, training, validation })
     }
 
@@ -92,41 +100,15 @@ impl<'a> Lesson<'a> {
                 validation_loss: Weights::of(&adam.values).loss(&self.validation),
             });
         }
-        let lookout = Some(Weights::of(&adam.values).rounded());
-        let mut file = NetworkFile { parameters: self.parameters, lookout };
-        let network = Network::from_file(file.clone()).expect("it was checked");
-        let evaluate = |position: &Position| network.evaluate(position);
-        file.parameters.pawn_value = calibrate::pawn_value(&evaluate, &self.data.training);
-        file
+        finished(self.parameters, Weights::of(&adam.values).rounded(), self.data)
     }
 }
 
-/// The samples that a lookout is asked about.
-fn examples(network: &Arc<Network>, samples: &[Sample], is_glimpse: bool) -> Vec<Example> {
-    let example = |evaluator: &mut Nnue, &sample: &Sample| {
-        let position = sample.position();
-        let is_watched = sample.men_count() >= FEWEST_MEN && !is_amended(&position);
-        is_watched.then(|| Example {
-            sample,
-            score: score(evaluator, &position).value(),
-            is_glimpse,
-        })
-    };
-    samples.par_iter().map_init(|| Nnue::new(network.clone()), example).flatten_iter().collect()
-}
-
-fn inherit(network: &Arc<Network>, examples: &mut [Example]) {
-    examples.par_iter_mut().for_each_init(
-        || Nnue::new(network.clone()),
-        |evaluator, Example { sample, .. }| {
-            let known = score(evaluator, &sample.position()).expected_points();
-            sample.target += INHERITANCE * (known - sample.target);
-        },
-    );
-}
-
-/// As [`Network::evaluate`] gives it, but with the processor's vectors.
-fn score(evaluator: &mut Nnue, position: &Position) -> Score {
-    evaluator.reset();
-    dispatch!(Simd::best(), |cpu| evaluator.evaluate(cpu, position))
+/// A network and its lookout, with the value of a pawn that the two find in those games.
+pub fn finished(parameters: Parameters, lookout: Lookout, data: &Dataset) -> NetworkFile {
+    let mut file = NetworkFile { parameters, lookout: Some(lookout) };
+    let network = Network::from_file(&file).expect("it was checked");
+    let evaluate = |position: &Position| network.evaluate(position);
+    file.parameters.pawn_value = calibrate::pawn_value(&evaluate, &data.training);
+    file
 }

@@ -45,7 +45,7 @@ impl Recipe {
         let unusual_lambda = data.lambda.to_bits() ^ BLANK_LAMBDA.to_bits();
         let run = [
             self.shape.width as u64,
-            self.shape.mirrored.into(),
+            u64::from(data.allows_for_lookout) << 32 | u64::from(self.shape.mirrored),
             self.shape.output_buckets as u64,
             u64::from(tutor_epochs) << 32 | u64::from(self.epochs),
             u64::from(unusual_lambda) << 32 | u64::from(self.rate.to_bits()),
