@@ -6,6 +6,7 @@ use gerenuk_eval::{Evaluator, MAX_PLY, Score, compiled_for, simd::Cpu};
 
 use crate::{
     Bound,
+    constants::improving_lead,
     move_depth::Extension,
     node::{Candidate, Kind, Node, Pv, Scout, Window},
     picker::Picker,
@@ -251,7 +252,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             self.table.store(position.key(), self.ply, entry);
         }
         let earlier = self.ancestor(2).evaluation.or(self.ancestor(4).evaluation);
-        node.is_improving = earlier.is_none_or(|earlier| appraisal.corrected > earlier);
+        node.is_improving = earlier.is_none_or(|earlier| appraisal.corrected > earlier)
+            || appraisal.corrected >= node.window.beta + improving_lead();
         if node.excluded.is_none()
             && let Some(parents) = self.ancestor(1).evaluation
         {

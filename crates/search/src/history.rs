@@ -86,6 +86,15 @@ fn victim_index(position: &Position, mv: Move) -> usize {
 }
 
 impl History {
+    /// What was learned of bare squares suits a new search least, since it knows of no context.
+    #[inline(always)]
+    pub fn age(&mut self) {
+        let share = (history_ageing_percent() << 8) / 100;
+        for record in self.quiet.as_flattened_mut().as_flattened_mut() {
+            *record -= ((i32::from(*record) * share) >> 8) as i16;
+        }
+    }
+
     /// Starts to fetch those records of a side's quiet moves that its last node did not use.
     #[inline(always)]
     pub fn prefetch(&self, cpu: impl Cpu, situation: &Situation, side: Color) {

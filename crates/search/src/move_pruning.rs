@@ -22,7 +22,7 @@ impl Node<'_> {
         }
         let threshold = if candidate.mv.is_quiet() {
             let depth = (self.depth - candidate.reduction / PLY).max(0);
-            if self.is_futile(depth) && !checks_directly(self.position, candidate.mv) {
+            if self.is_futile(candidate, depth) && !checks_directly(self.position, candidate.mv) {
                 picker.skip_quiets();
                 return true;
             }
@@ -32,7 +32,8 @@ impl Node<'_> {
             if exchange::is_uncontested(candidate.mv, threats) {
                 return false;
             }
-            -quiet_exchange_slope() * depth * depth
+            let excuse = candidate.history / quiet_exchange_history_divisor();
+            (-quiet_exchange_slope() * depth * depth - excuse).min(0)
         } else {
             if picker.has_reached_losing_captures() && self.is_futile_capture(candidate.mv) {
                 return true;
@@ -54,9 +55,9 @@ impl Node<'_> {
 
     /// Futility: so far below alpha that no quiet move makes it up in that depth.
     #[inline(always)]
-    fn is_futile(&self, depth: i32) -> bool {
-        depth <= futility_depth()
-            && self.falls_short_with(futility_base() + futility_slope() * depth)
+    fn is_futile(&self, candidate: &Candidate, depth: i32) -> bool {
+        let hope = futility_slope() * depth + candidate.history / futility_history_divisor();
+        depth <= futility_depth() && self.falls_short_with(futility_base() + hope)
     }
 
     /// The same for a capture that seems to lose material, even if it were to keep its prey.

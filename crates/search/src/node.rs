@@ -83,7 +83,7 @@ pub struct Node<'a> {
     /// Whether it is, or has been, on a principal variation.
     pub was_pv: bool,
     pub appraisal: Option<Appraisal>,
-    /// Whether the side to move stands better than on its last turn.
+    /// Whether the side to move stands better than on its last turn, or well above beta.
     pub is_improving: bool,
 }
 

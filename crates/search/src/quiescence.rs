@@ -115,8 +115,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         Ok((best_score, best_move))
     }
 
-    /// A capture must not lose material, and must win some if the position is far below alpha.
-    /// After the best few, only recaptures and checks are left worth a look.
+    /// A capture must not lose material, and must win some if the position is far below alpha,
+    /// give or take its record. After the best few, only recaptures and checks are left worth a look.
     #[inline(always)]
     fn is_worth_trying(
         &self,
@@ -137,7 +137,8 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
                 threshold = 1;
             }
         }
+        let excuse = self.memory.history.noisy(position, mv) / quiescence_history_divisor();
         matches!(mv.promotion(), None | Some(Role::Queen))
-            && exchange::wins_at_least(position, mv, threshold)
+            && exchange::wins_at_least(position, mv, threshold - excuse)
     }
 }

@@ -22,6 +22,8 @@ pub struct Confidence {
     pub effort: i32,
     /// How far the score lies below its recent average.
     pub score_drop: i32,
+    /// The percentage of the first material that is left. With more, more moves are still to come.
+    pub material: i32,
     /// Whether there is nothing to choose: only one move, or a mate proven to its end.
     pub is_settled: bool,
 }
@@ -64,7 +66,9 @@ impl Confidence {
         let stability = time_stability_step() * self.stable_passes.min(time_stability_cap());
         let by_drop = 100 + self.score_drop * time_drop_permille() / 10;
         let by_drop = by_drop.clamp(time_drop_floor(), time_drop_ceiling());
-        [by_effort, time_unstable_percent() - stability, by_drop].into_iter().fold(time, percent)
+        let by_material = time_material_base() - time_material_slope() * self.material / 100;
+        let factors = [by_effort, time_unstable_percent() - stability, by_drop, by_material];
+        factors.into_iter().fold(time, percent)
     }
 }
 
@@ -88,11 +92,13 @@ mod tests {
     }
 
     #[test]
-    fn a_new_best_move_or_a_falling_score_earns_more_time() {
+    fn a_new_best_move_a_falling_score_or_an_ending_earns_more_time() {
         let second = Duration::from_secs(1);
-        let calm = Confidence { stable_passes: 8, effort: 80, ..Confidence::default() };
+        let calm =
+            Confidence { stable_passes: 8, effort: 80, material: 90, ..Confidence::default() };
         assert!(Confidence { stable_passes: 0, ..calm }.stretch(second) > calm.stretch(second));
         assert!(Confidence { score_drop: 50, ..calm }.stretch(second) > calm.stretch(second));
+        assert!(Confidence { material: 20, ..calm }.stretch(second) > calm.stretch(second));
         assert!(Confidence { effort: 30, ..calm }.stretch(second) > calm.stretch(second));
     }
 }

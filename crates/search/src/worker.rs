@@ -10,7 +10,7 @@ use gerenuk_eval::giraffe::{Giraffe, ValueNetwork};
 use gerenuk_eval::{
     Evaluator, MAX_PLY, Model,
     classical::Classical,
-    dispatch,
+    compiled_for, dispatch,
     internals::HugeSlice,
     nnue::Nnue,
     policy::Policy,
@@ -133,6 +133,7 @@ impl Tables {
         thread: usize,
     ) -> Findings {
         evaluator.reset();
+        compiled_for!(cpu, self.memory[0].history.age());
         let mut searcher = Searcher {
             cpu,
             evaluator,

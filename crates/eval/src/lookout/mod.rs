@@ -27,6 +27,12 @@ pub const OUTPUT_SCALE: i16 = 128;
 /// With fewer men, there is little that the first network overlooks.
 pub const FEWEST_MEN: u32 = 6;
 
+/// A search plays better if it makes more of a correction than the fit does.
+#[inline(always)]
+pub fn emphasised(correction: i32) -> i32 {
+    correction * 21 / 16
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lookout {
     rows: Box<[Block; ROWS]>,

@@ -132,7 +132,8 @@ impl Network {
         if let Some(lookout) = &self.lookout
             && position.occupied().count() >= lookout::FEWEST_MEN
         {
-            score = score.saturating_add(lookout.correction(cpu, position, score));
+            score =
+                score.saturating_add(lookout::emphasised(lookout.correction(cpu, position, score)));
         }
         Score::estimate(endgame::amend(position, score))
     }
