@@ -44,7 +44,7 @@ fn a_network_learns_from_games_and_glimpses_beside_the_lookout_that_it_keeps() {
     let folder = folder.path();
     succeed(folder, "selfplay --shards 1 --games 8 --nodes 20 --out games");
     succeed(folder, "data glimpse games --nodes 20 --out seen");
-    let train = |more: &str| format!("train games --epochs 1 {more} --out a.nnue");
+    let train = |more: &str| format!("train games --epochs 2 --rate 0.1 {more} --out a.nnue");
     let [without, with] = ["", "--glimpses seen"].map(|more| {
         let output = succeed(folder, &train(&format!("--from nnue --keep-lookout {more}")));
         assert!(!output.contains("warning"), "{output}");
