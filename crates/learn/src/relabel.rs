@@ -4,7 +4,7 @@ use gerenuk_chess::Game;
 use gerenuk_eval::Model;
 use rayon::prelude::*;
 
-use crate::{Record, play::Player, selfplay::fingerprint_of_scoring};
+use crate::{Record, play::Player, selfplay::fingerprint};
 
 /// Some games, and the search that is to score them again. Their moves and results stay.
 pub struct Relabelling<'a> {
@@ -19,7 +19,10 @@ pub struct Relabelling<'a> {
 impl Relabelling<'_> {
     /// The same for the same fields.
     pub fn fingerprint(&self) -> u32 {
-        fingerprint_of_scoring(self.records, self.model, self.nodes)
+        let mut hasher = crc32fast::Hasher::new();
+        self.records.iter().for_each(|record| hasher.update(&record.to_bytes()));
+        hasher.update([fingerprint(self.model), self.nodes].map(u64::to_le_bytes).as_flattened());
+        hasher.finalize()
     }
 
     /// The games with their new scores, whatever the number of threads.

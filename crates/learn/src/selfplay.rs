@@ -200,16 +200,8 @@ impl OpenShard {
 }
 
 /// Tells models apart by what they say of some fixed positions.
-fn fingerprint(model: &Model) -> u64 {
+pub(crate) fn fingerprint(model: &Model) -> u64 {
     fingerprint_of(|position| model.evaluate(position))
-}
-
-/// Tells apart what different searches make of different games.
-pub(crate) fn fingerprint_of_scoring(records: &[Record], model: &Model, nodes: u64) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    records.iter().for_each(|record| hasher.update(&record.to_bytes()));
-    hasher.update([fingerprint(model), nodes].map(u64::to_le_bytes).as_flattened());
-    hasher.finalize()
 }
 
 fn fingerprint_of(evaluate: impl Fn(&Position) -> Score) -> u64 {

@@ -1,7 +1,7 @@
 //! Iterative deepening: each pass orders the moves of the next, and suggests its score.
 
 use gerenuk_chess::{Color, Move, Position};
-use gerenuk_eval::{Evaluator, MAX_PLY, Score, WdlModel, simd::Cpu};
+use gerenuk_eval::{Evaluator, MAX_PLY, Score, simd::Cpu};
 
 use crate::{
     Bound, Line, Method,
@@ -33,7 +33,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             attacks.iter_mut().try_for_each(|attack| self.pursue(attack, position))?;
             if self.thread == 0 {
                 self.report();
-                if !self.wants_another_pass(position, &mut trend) {
+                if !self.wants_another_pass(&mut trend) {
                     break;
                 }
             }
@@ -133,7 +133,7 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         });
     }
 
-    fn wants_another_pass(&self, position: &Position, trend: &mut Trend) -> bool {
+    fn wants_another_pass(&self, trend: &mut Trend) -> bool {
         let (limits, best) = (self.team.limits, self.root_moves.best());
         let Some(line) = self.root_moves.best_line() else { return true };
         let mate = line.score.moves_to_mate();
@@ -149,7 +149,6 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
             stable_passes: trend.stable_passes,
             effort: (100 * best.nodes / self.nodes.max(1)) as i32,
             score_drop,
-            material: (100.0 * WdlModel::material(position)) as i32,
             is_settled: is_forced || mate.is_some_and(is_proven),
         })
     }

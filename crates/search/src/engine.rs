@@ -127,7 +127,7 @@ impl Engine {
             .as_deref()
             .map_or_else(Guide::default, |tables| Guide::new(tables, game));
         let (table, threads) = (table_for(&self.table, game.position()), self.workers.len());
-        let team = Team::new(limits, &self.method, table, guide, host, threads);
+        let team = Team::new(game.position(), limits, &self.method, table, guide, host, threads);
         if game.position().legal_move_count() == 0 {
             let score = if game.position().in_check() { Score::mated_in(0) } else { Score::DRAW };
             let line = Line::unsearched(Vec::new(), score);

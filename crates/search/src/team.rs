@@ -37,6 +37,7 @@ pub struct Team<'a> {
 
 impl<'a> Team<'a> {
     pub fn new(
+        root: &Position,
         limits: &'a Limits,
         method: &'a Method,
         table: table::View<'a>,
@@ -51,7 +52,7 @@ impl<'a> Team<'a> {
             table,
             guide,
             host,
-            budget: Budget::new(limits),
+            budget: Budget::new(limits, root),
             is_dismissed: false.into(),
             counts,
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gerenuk_chess::Position;
 use gerenuk_eval::{
     Evaluator, Score, dispatch,
     internals::is_amended,
@@ -13,6 +14,11 @@ use rayon::prelude::*;
 
 use crate::sample::Sample;
 
+/// Whether the engine's score is the sum of the two networks, and no more or less.
+pub fn is_sum_of_both(position: &Position) -> bool {
+    position.occupied().count() >= FEWEST_MEN && !is_amended(position)
+}
+
 /// A position, and the first network's score of it.
 pub struct Example {
     pub sample: Sample,
@@ -21,14 +27,9 @@ pub struct Example {
 }
 
 impl Example {
-    /// Whether the engine's score is the sum of the two networks, and no more or less.
-    pub fn is_possible(sample: &Sample) -> bool {
-        sample.men_count() >= FEWEST_MEN && !is_amended(&sample.position())
-    }
-
     pub fn of(first: &mut Nnue, sample: Sample, is_glimpse: bool) -> Option<Self> {
-        Self::is_possible(&sample).then(|| {
-            let position = sample.position();
+        let position = sample.position();
+        is_sum_of_both(&position).then(|| {
             first.reset();
             let score = dispatch!(Simd::best(), |cpu| first.evaluate(cpu, &position)).value();
             Self { sample, score, is_glimpse }

@@ -11,11 +11,9 @@ use gerenuk_eval::{
 };
 use rayon::prelude::*;
 
-use super::example::Example;
-use crate::{Dataset, sample::Sample};
+use super::example::{Example, is_sum_of_both};
+use crate::{Dataset, loss::OUTLIER_ERROR, sample::Sample};
 
-/// A greater error, in points, is mostly a tactic, which is the lookout's business.
-const GREATEST_ERROR: f32 = 0.08;
 /// Errors are measured from their mean among like scores, in this many bands. A bias of all such
 /// positions comes from how they were chosen, or from the lookout's other loss.
 const BANDS: usize = 32;
@@ -32,7 +30,8 @@ impl Remainder {
         let points = example.corrected_by(lookout);
         Self {
             own_points: Score::estimate(example.score).expected_points(),
-            error: (example.sample.target - points).clamp(-GREATEST_ERROR, GREATEST_ERROR),
+            // A greater error is mostly a tactic, which is the lookout's business.
+            error: (example.sample.target - points).clamp(-OUTLIER_ERROR, OUTLIER_ERROR),
             band: ((points * BANDS as f32) as usize).min(BANDS - 1),
         }
     }
@@ -48,7 +47,7 @@ impl Dataset {
         mut glimpses: Vec<Sample>,
     ) -> Result<(), NetworkError> {
         let network = Arc::new(Network::new(network)?);
-        glimpses.retain(Example::is_possible);
+        glimpses.retain(|glimpse| is_sum_of_both(&glimpse.position()));
         for samples in [&mut self.training, &mut self.validation, &mut glimpses] {
             retarget(samples, &network, lookout);
         }
@@ -98,7 +97,7 @@ mod tests {
             ([0.0, 0.0], 0.0),
             ([0.05, 0.05], 0.0),
             ([0.05, 0.01], 0.02),
-            ([0.5, 0.0], GREATEST_ERROR / 2.0),
+            ([0.5, 0.0], OUTLIER_ERROR / 2.0),
         ] {
             let mut samples = errors.map(|error| Sample::new(&fork, known + error));
             retarget(&mut samples, &plain, &lookout);
