@@ -79,10 +79,8 @@ impl Bitboard {
     /// Each square moved one rank in the direction that the pawns of `color` move.
     #[inline(always)]
     pub const fn ahead(self, color: Color) -> Self {
-        match color {
-            Color::White => Self(self.0 << 8),
-            Color::Black => Self(self.0 >> 8),
-        }
+        // One rotation serves both colours, with no branch.
+        Self(self.0.rotate_left(8 + 48 * color as u32) & !Self::rank(color, 0).0)
     }
 
     /// Each square moved one file towards the h-file.

@@ -99,7 +99,7 @@ impl Position {
     }
 
     fn rank_text(&self, rank: u8) -> String {
-        let squares = &self.board[usize::from(8 * rank)..][..8];
+        let squares = [0, 1, 2, 3, 4, 5, 6, 7].map(|file| self.piece_at(Square::new(file, rank)));
         let runs = squares.chunk_by(|one, next| one.is_none() && next.is_none());
         runs.map(|run| run[0].map_or(char::from(b'0' + run.len() as u8), Piece::letter)).collect()
     }

@@ -124,14 +124,15 @@ impl Piece {
     /// What it is.
     #[inline(always)]
     pub const fn role(self) -> Role {
-        match self.index() / 2 {
-            0 => Role::Pawn,
-            1 => Role::Knight,
-            2 => Role::Bishop,
-            3 => Role::Rook,
-            4 => Role::Queen,
-            _ => Role::King,
-        }
+        // A `match` would become a jump wherever the role goes on to index a table.
+        const ROLES: &[Role; 12] = &{
+            let (mut roles, mut index) = ([Role::Pawn; 12], 0);
+            while index < roles.len() {
+                (roles[index], index) = (Role::ALL[index / 2], index + 1);
+            }
+            roles
+        };
+        ROLES[self.index()]
     }
 
     /// Its letter in a FEN: upper case for White.

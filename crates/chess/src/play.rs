@@ -1,6 +1,6 @@
 //! Making moves.
 
-use crate::{Bitboard, Color, Move, Piece, Position, Role, Square, attacks, zobrist};
+use crate::{Bitboard, Color, Move, Piece, Position, Role, Square, attacks, position::VACANT, zobrist};
 
 impl Position {
     /// The position after a move, which must be legal here.
@@ -57,7 +57,7 @@ impl Position {
     #[inline(always)]
     pub fn likely_key_after(&self, mv: Move) -> u64 {
         let mover = self.mover(mv);
-        let victim = self.piece_at(mv.to()).map_or(0, |piece| zobrist::piece(piece, mv.to()));
+        let victim = zobrist::piece(self.board[mv.to().index()], mv.to()) * u64::from(mv.is_capture());
         let moved = zobrist::piece(mover, mv.from()) ^ zobrist::piece(mover, mv.to());
         self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ victim
     }
@@ -75,13 +75,13 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn put(&mut self, piece: Piece, square: Square) {
-        self.board[square.index()] = Some(piece);
+        self.board[square.index()] = piece;
         self.toggle(piece, square);
     }
 
     #[inline(always)]
     fn remove(&mut self, piece: Piece, square: Square) {
-        self.board[square.index()] = None;
+        self.board[square.index()] = VACANT;
         self.toggle(piece, square);
     }
 

@@ -2,11 +2,15 @@
 
 use crate::{Bitboard, Color, Move, Piece, Role, Square, attacks};
 
+/// It is a pawn, since that is what a capture on an empty square takes.
+pub(crate) const VACANT: Piece = Piece::WhitePawn;
+
 /// A valid position. It is small, so a move makes a new one and nothing is ever unmade.
 #[derive(Clone, PartialEq, Eq)]
 #[repr(C, align(64))]
 pub struct Position {
-    pub(crate) board: [Option<Piece>; 64],
+    /// An empty square holds [`VACANT`], so that the men of a legal move need no test.
+    pub(crate) board: [Piece; 64],
     pub(crate) by_role: [Bitboard; 6],
     pub(crate) by_color: [Bitboard; 2],
     pub(crate) key: u64,
@@ -32,13 +36,13 @@ impl Position {
     /// What stands on a square.
     #[inline(always)]
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        self.board[square.index()]
+        self.occupied().contains(square).then_some(self.board[square.index()])
     }
 
     /// Every piece and its square, from a1 to h8.
     #[inline(always)]
     pub fn men(&self) -> impl Iterator<Item = (Piece, Square)> {
-        self.occupied().into_iter().filter_map(|square| Some((self.piece_at(square)?, square)))
+        self.occupied().into_iter().map(|square| (self.board[square.index()], square))
     }
 
     /// The squares with a piece.
@@ -141,13 +145,20 @@ impl Position {
     #[inline(always)]
     pub fn mover(&self, mv: Move) -> Piece {
         debug_assert!(self.side(self.turn).contains(mv.from()));
-        self.piece_at(mv.from()).unwrap_or(Piece::WhitePawn)
+        self.board[mv.from().index()]
     }
 
     /// The piece that a legal move takes.
     #[inline(always)]
     pub fn victim(&self, mv: Move) -> Option<Piece> {
-        if mv.is_capture() { self.piece_at(mv.victim_square()) } else { None }
+        mv.is_capture().then_some(self.board[mv.victim_square().index()])
+    }
+
+    /// The role of [`Position::victim`], which is quicker to find.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn victim_role(&self, mv: Move) -> Option<Role> {
+        mv.is_capture().then_some(self.board[mv.to().index()].role())
     }
 
     /// Both sides' attackers of a square, with sliders blocked by `occupied`.

@@ -1,6 +1,6 @@
 //! The one door into [`Position`]: an unchecked arrangement is validated here.
 
-use crate::{Bitboard, Color, Piece, Position, Role, Square, zobrist};
+use crate::{position::VACANT, Bitboard, Color, Piece, Position, Role, Square, zobrist};
 
 /// Why an arrangement of pieces is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +53,7 @@ impl Setup {
     pub fn validate(&self) -> Result<Position, SetupError> {
         let side_key = if self.turn == Color::Black { zobrist::BLACK_TO_MOVE } else { 0 };
         let mut position = Position {
-            board: [None; 64],
+            board: [VACANT; 64],
             by_role: [Bitboard::EMPTY; 6],
             by_color: [Bitboard::EMPTY; 2],
             key: side_key ^ zobrist::castling(self.castling_rooks),

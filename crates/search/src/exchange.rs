@@ -5,15 +5,16 @@ use gerenuk_chess::{Bitboard, Move, Position, Role, attacks};
 /// What a piece counts for in an exchange. A king is never taken.
 #[inline(always)]
 pub fn value(role: Role) -> i32 {
-    [100, 320, 330, 520, 980, 0][role.index()]
+    const VALUES: &[i32; 6] = &[100, 320, 330, 520, 980, 0];
+    VALUES[role.index()]
 }
 
 /// The material that a move wins at once.
 #[inline(always)]
 pub fn gain(position: &Position, mv: Move) -> i32 {
-    // With `map_or`, this was not inlined into the search.
-    let taken = if let Some(victim) = position.victim(mv) { value(victim.role()) } else { 0 };
-    taken + value(mv.promotion().unwrap_or(Role::Pawn)) - value(Role::Pawn)
+    // A king is worth nothing, and a choice of roles needs no branch.
+    let taken = value(position.victim_role(mv).unwrap_or(Role::King));
+    mv.promotion().map_or(taken, #[inline(always)] |role| taken + value(role) - value(Role::Pawn))
 }
 
 /// Whether nothing can take the man that moves, not even from behind it. That spares the exchange.
@@ -41,10 +42,10 @@ pub fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
     let mut side = !us;
     loop {
         let own = attackers & position.side(side);
-        let Some(role) = Role::ALL.into_iter().find(|&role| (own & position.role(role)).any())
-        else {
+        if own.is_empty() {
             return side != us;
-        };
+        }
+        let role = cheapest(position, own);
         if role == Role::King {
             return (side == us) == (attackers == own);
         }
@@ -58,6 +59,18 @@ pub fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
         attackers &= occupied;
         side = !side;
     }
+}
+
+/// Which it is can hardly be predicted, so it is counted and not searched for.
+#[inline(always)]
+fn cheapest(position: &Position, men: Bitboard) -> Role {
+    const ROLES: &[Role; 6] = &Role::ALL;
+    let (mut cheap, mut index) = (Bitboard::EMPTY, 0);
+    for &role in &ROLES[..5] {
+        cheap |= position.role(role);
+        index += usize::from((men & cheap).is_empty());
+    }
+    ROLES[index]
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Which moves have done well, as a guess at which will.
 
 use bytemuck::Zeroable;
-use gerenuk_chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
+use gerenuk_chess::{Bitboard, Color, Move, Piece, Position, Role};
 use gerenuk_eval::simd::Cpu;
 
 use crate::constants::*;
@@ -21,25 +21,22 @@ pub fn nudge(record: &mut i16, step: i32, limit: i32) {
 
 /// A move as the context of later ones: which piece went where, and whether it captured.
 #[derive(Clone, Copy, Debug)]
-pub struct Context {
-    piece: Piece,
-    to: Square,
-    captured: bool,
-}
+pub struct Context(u16);
 
 impl Context {
     /// For a pass, and for the plies before the root. No real move has it.
-    pub const NONE: Self =
-        Self { piece: Piece::WhitePawn, to: Square::from_index(0), captured: false };
+    pub const NONE: Self = Self(0);
+    const COUNT: usize = 12 * 2 * 64;
 
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
-        Self { piece: position.mover(mv), to: mv.to(), captured: mv.is_capture() }
+        let kind = 2 * position.mover(mv).index() + usize::from(mv.is_capture());
+        Self((64 * kind + mv.to().index()) as u16)
     }
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        (2 * self.piece.index() + usize::from(self.captured)) * 64 + self.to.index()
+        self.0.into()
     }
 }
 
@@ -69,7 +66,7 @@ pub struct History {
     /// By the role that is taken.
     noisy: ByPieceAndTarget<[i16; 6]>,
     /// By an earlier move.
-    continuation: [ByPieceAndTarget<i16>; 2 * 12 * 64],
+    continuation: [ByPieceAndTarget<i16>; Context::COUNT],
     by_pawns: [ByPieceAndTarget<i16>; PAWN_SLOTS],
 }
 
@@ -82,7 +79,7 @@ fn quiet_index(mv: Move, threats: Bitboard) -> (usize, usize) {
 /// A promotion that takes nothing has the king's place.
 #[inline(always)]
 fn victim_index(position: &Position, mv: Move) -> usize {
-    position.victim(mv).map_or(5, |victim| victim.role().index())
+    position.victim_role(mv).unwrap_or(Role::King).index()
 }
 
 impl History {

@@ -35,6 +35,7 @@ pub struct Memory {
 
 /// What the nodes of the current line leave for their descendants and later siblings.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Frame {
     /// The corrected static evaluation.
     pub evaluation: Option<Score>,

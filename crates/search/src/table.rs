@@ -56,18 +56,20 @@ impl Entry {
 
     #[inline(always)]
     pub fn is_lower_bound(&self) -> bool {
-        matches!(self.bound, Some(Bound::Lower | Bound::Exact))
-    }
-
-    #[inline(always)]
-    pub fn is_upper_bound(&self) -> bool {
-        matches!(self.bound, Some(Bound::Upper | Bound::Exact))
+        self.bound_bits() & Bound::Lower as u8 != 0
     }
 
     /// Whether the true value is known to lie on the same side of `threshold` as the score.
     #[inline(always)]
     pub fn decides(&self, threshold: Score) -> bool {
-        if self.score >= threshold { self.is_lower_bound() } else { self.is_upper_bound() }
+        let needed = if self.score >= threshold { Bound::Lower } else { Bound::Upper };
+        self.bound_bits() & needed as u8 != 0
+    }
+
+    /// An exact score has the bits of both bounds.
+    #[inline(always)]
+    fn bound_bits(&self) -> u8 {
+        self.bound.map_or(0, |bound| bound as u8)
     }
 }
 
@@ -179,7 +181,8 @@ impl View<'_> {
         let Some(packed) = packed.filter(|packed| packed.depth_plus_one != 0) else {
             return Entry::NONE;
         };
-        let bounds = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)];
+        const BOUNDS: &[Option<Bound>; 4] =
+ &[None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)];
         let score = Score::unpack(packed.score, ply);
         let is_dropped =
             self.drops_old_estimates && packed.searches_ago(self.age) > 0 && !score.is_decisive();
@@ -188,7 +191,7 @@ impl View<'_> {
             evaluation: (packed.evaluation != NO_EVALUATION)
                 .then(|| Score::estimate(packed.evaluation.into())),
             score,
-            bound: if is_dropped { None } else { bounds[usize::from(packed.flags & 3)] },
+            bound: if is_dropped { None } else { BOUNDS[usize::from(packed.flags & 3)] },
             depth: i32::from(packed.depth_plus_one) - 1,
             was_pv: packed.flags & 4 != 0,
         }
@@ -202,7 +205,7 @@ impl View<'_> {
             score: entry.score.pack(ply),
             evaluation: entry.evaluation.map_or(NO_EVALUATION, |score| score.value() as i16),
             depth_plus_one: entry.depth as u8 + 1,
-            flags: entry.bound.map_or(0, |b| b as u8) | u8::from(entry.was_pv) << 2 | self.age << 3,
+            flags: entry.bound_bits() | u8::from(entry.was_pv) << 2 | self.age << 3,
         };
         let old_keys = keys.load(Relaxed);
         if let Some(way) = find(old_keys, key) {
