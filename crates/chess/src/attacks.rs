@@ -2,7 +2,7 @@
 
 use crate::{Bitboard, Color, Role, Square, sliders};
 
-type Step = (i8, i8);
+pub(crate) type Step = (i8, i8);
 
 const KNIGHT_STEPS: [Step; 8] =
     [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
@@ -20,7 +20,7 @@ static RAYS: [[Bitboard; 64]; 64] = pair_table(false);
 static BETWEEN: [[Bitboard; 64]; 64] = pair_table(true);
 
 /// The squares passed in repeating `step` up to `times` times.
-const fn walk(square: usize, (right, up): Step, mut times: u32) -> u64 {
+pub(crate) const fn walk(square: usize, (right, up): Step, mut times: u32) -> u64 {
     let (mut file, mut rank) = (square as i8 % 8 + right, square as i8 / 8 + up);
     let mut squares = 0;
     while times > 0 && matches!((file, rank), (0..8, 0..8)) {
@@ -30,7 +30,7 @@ const fn walk(square: usize, (right, up): Step, mut times: u32) -> u64 {
     squares
 }
 
-pub(crate) const fn table(steps: &[Step], times: u32) -> [Bitboard; 64] {
+const fn table(steps: &[Step], times: u32) -> [Bitboard; 64] {
     let mut table = [Bitboard::EMPTY; 64];
     let mut case = 0;
     while case < 64 * steps.len() {

@@ -1,6 +1,8 @@
 //! Making moves.
 
-use crate::{Bitboard, Color, Move, Piece, Position, Role, Square, attacks, position::VACANT, zobrist};
+use crate::{
+    Bitboard, Color, Move, Piece, Position, Role, Square, attacks, position::VACANT, zobrist,
+};
 
 impl Position {
     /// The position after a move, which must be legal here.
@@ -57,7 +59,8 @@ impl Position {
     #[inline(always)]
     pub fn likely_key_after(&self, mv: Move) -> u64 {
         let mover = self.mover(mv);
-        let victim = zobrist::piece(self.board[mv.to().index()], mv.to()) * u64::from(mv.is_capture());
+        let victim =
+            zobrist::piece(self.board[mv.to().index()], mv.to()) * u64::from(mv.is_capture());
         let moved = zobrist::piece(mover, mv.from()) ^ zobrist::piece(mover, mv.to());
         self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ victim
     }

@@ -1,6 +1,6 @@
 //! The one door into [`Position`]: an unchecked arrangement is validated here.
 
-use crate::{position::VACANT, Bitboard, Color, Piece, Position, Role, Square, zobrist};
+use crate::{Bitboard, Color, Piece, Position, Role, Square, position::VACANT, zobrist};
 
 /// Why an arrangement of pieces is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,9 +1,12 @@
 //! The attacks of bishops and rooks, one line at a time.
 //!
-//! A product gathers the six inner squares of a line into an index. The tables take 9 KB, and so
+//! A product gathers the six inner squares of a line into an index. The tables take 16 KB, and so
 //! stay in the cache beside a network, as a table for whole pieces would not.
 
-use crate::{Bitboard, Color, Square, attacks::table};
+use crate::{
+    Bitboard, Color, Square,
+    attacks::{Step, walk},
+};
 
 const FILE_A: u64 = Bitboard::file(0).0;
 const RANK_1: u64 = Bitboard::rank(Color::White, 0).0;
@@ -16,27 +19,64 @@ const GATHER_RANKS: u64 = 0x0004_0810_2040_8000;
 static FILES: [[u64; 64]; 8] = reach_table(FILE_A, 1);
 /// By its rank and the index: the whole ranks.
 static RANKS: [[u64; 64]; 8] = reach_table(RANK_1, 8);
-static RISING: [Bitboard; 64] = table(&[(1, 1), (-1, -1)], 7);
-static FALLING: [Bitboard; 64] = table(&[(1, -1), (-1, 1)], 7);
+static DIAGONAL: [Cross; 64] = crosses([(1, 1), (1, -1)]);
+static STRAIGHT: [Cross; 64] = crosses([(1, 0), (0, 1)]);
+
+/// A line through one square, with all that a look along it needs.
+#[derive(Clone, Copy)]
+struct Line {
+    squares: u64,
+    gather: u64,
+    reaches: &'static [u64; 64],
+}
+
+impl Line {
+    const fn through(square: usize, (right, up): Step) -> Self {
+        let (file, rank) = (square % 8, square / 8);
+        let squares = walk(square, (right, up), 7) | walk(square, (-right, -up), 7);
+        if right == 0 {
+            Self { squares, gather: GATHER_RANKS >> file, reaches: &RANKS[rank] }
+        } else {
+            Self { squares, gather: GATHER_FILES, reaches: &FILES[file] }
+        }
+    }
+
+    #[inline(always)]
+    fn attacks(&self, occupied: Bitboard) -> Bitboard {
+        let index = (occupied.0 & self.squares).wrapping_mul(self.gather) >> 58;
+        Bitboard(self.reaches[index as usize] & self.squares)
+    }
+}
+
+/// Both lines of a slider, in one line of the cache.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Cross([Line; 2]);
+
+impl Cross {
+    #[inline(always)]
+    fn attacks(&self, occupied: Bitboard) -> Bitboard {
+        self.0[0].attacks(occupied) | self.0[1].attacks(occupied)
+    }
+}
 
 #[inline(always)]
 pub fn bishop(from: Square, occupied: Bitboard) -> Bitboard {
-    let along = |Bitboard(line)| {
-        let index = (occupied.0 & line).wrapping_mul(GATHER_FILES) >> 58;
-        FILES[from.index() % 8][index as usize] & line
-    };
-    Bitboard(along(RISING[from.index()]) | along(FALLING[from.index()]))
+    DIAGONAL[from.index()].attacks(occupied)
 }
 
 #[inline(always)]
 pub fn rook(from: Square, occupied: Bitboard) -> Bitboard {
-    let (file, rank) = (from.index() % 8, from.index() / 8);
-    let on_rank = occupied.0 >> (8 * rank + 1) & 63;
-    let on_file = (occupied.0 >> file & FILE_A).wrapping_mul(GATHER_RANKS) >> 58;
-    Bitboard(
-        FILES[file][on_rank as usize] & RANK_1 << (8 * rank)
-            | RANKS[rank][on_file as usize] & FILE_A << file,
-    )
+    STRAIGHT[from.index()].attacks(occupied)
+}
+
+const fn crosses([one, other]: [Step; 2]) -> [Cross; 64] {
+    let (mut crosses, mut square) = ([Cross([Line::through(0, one); 2]); 64], 0);
+    while square < 64 {
+        crosses[square] = Cross([Line::through(square, one), Line::through(square, other)]);
+        square += 1;
+    }
+    crosses
 }
 
 /// For each place on a line and each set of inner blockers, `first` moved to every place in reach.

@@ -26,6 +26,7 @@ pub mod policy;
 mod score;
 pub mod simd;
 mod wdl;
+mod worth;
 
 use gerenuk_chess::{Move, Position};
 

@@ -14,7 +14,11 @@ pub fn value(role: Role) -> i32 {
 pub fn gain(position: &Position, mv: Move) -> i32 {
     // A king is worth nothing, and a choice of roles needs no branch.
     let taken = value(position.victim_role(mv).unwrap_or(Role::King));
-    mv.promotion().map_or(taken, #[inline(always)] |role| taken + value(role) - value(Role::Pawn))
+    mv.promotion().map_or(
+        taken,
+        #[inline(always)]
+        |role| taken + value(role) - value(Role::Pawn),
+    )
 }
 
 /// Whether nothing can take the man that moves, not even from behind it. That spares the exchange.

@@ -35,7 +35,11 @@ impl Node<'_> {
             let excuse = candidate.history / quiet_exchange_history_divisor();
             (-quiet_exchange_slope() * depth * depth - excuse).min(0)
         } else {
-            if picker.has_reached_losing_captures() && self.is_futile_capture(candidate.mv) {
+            // The picker has found the others sound by a stricter test.
+            if !picker.has_reached_losing_captures() {
+                return false;
+            }
+            if self.is_futile_capture(candidate.mv) {
                 return true;
             }
             -noisy_exchange_slope() * self.depth

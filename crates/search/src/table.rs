@@ -182,7 +182,7 @@ impl View<'_> {
             return Entry::NONE;
         };
         const BOUNDS: &[Option<Bound>; 4] =
- &[None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)];
+            &[None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)];
         let score = Score::unpack(packed.score, ply);
         let is_dropped =
             self.drops_old_estimates && packed.searches_ago(self.age) > 0 && !score.is_decisive();

@@ -1,17 +1,53 @@
 //! The inputs that weigh one side's attacks against the other's: ground, threats and the king.
 
+use std::hint::select_unpredictable;
+
 use gerenuk_chess::{Bitboard, Color, Position, Role, Square, attacks};
 
 use super::inputs::{Kind, Rows, any, count};
 use crate::{
-    classical::{contest::Contest, pawns::span, pieces::zone_around},
-    policy::worth,
+    classical::{
+        pawns::span,
+        pieces::{Reach, zone_around},
+    },
+    simd::Cpu,
+    worth::Worths,
 };
 
-impl Contest<'_> {
+const FAR_HALF: Bitboard = Bitboard(u64::MAX << 32);
+
+/// A position from the side of `us`, with what each side attacks.
+pub struct Attacker<'a, C> {
+    pub cpu: C,
+    pub position: &'a Position,
+    pub us: Color,
+    pub ours: &'a Reach,
+    pub theirs: &'a Reach,
+    pub worths: Worths<C>,
+    /// That of the enemy king.
+    pub king_sight: Sight,
+}
+
+/// What can be seen from a square.
+#[derive(Clone, Copy)]
+pub struct Sight {
+    pub diagonals: Bitboard,
+    pub straights: Bitboard,
+}
+
+impl Sight {
     #[inline(always)]
-    pub fn describe(&self, visit: &mut impl FnMut(usize)) {
-        let rows = &mut Rows::of(self.position, self.us, visit);
+    pub fn of(square: Square, occupied: Bitboard) -> Self {
+        Self {
+            diagonals: attacks::bishop(square, occupied),
+            straights: attacks::rook(square, occupied),
+        }
+    }
+}
+
+impl<C: Cpu> Attacker<'_, C> {
+    #[inline(always)]
+    pub fn describe(&self, rows: &mut Rows<impl FnMut(usize)>) {
         self.describe_ground(rows);
         self.describe_threats(rows);
         self.describe_victims(rows);
@@ -20,7 +56,7 @@ impl Contest<'_> {
 
     #[inline(always)]
     fn describe_ground(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs } = *self;
+        let Self { position, us, ours, theirs, .. } = *self;
         let men = |role| count::<2>(position.pieces(us, role));
         rows.add(
             Kind::Army,
@@ -32,25 +68,27 @@ impl Contest<'_> {
             ],
         );
 
+        // As White would see them.
+        let upwards = |squares: Bitboard| {
+            select_unpredictable(us == Color::White, squares, Bitboard(squares.0.swap_bytes()))
+        };
         let held = ours.all & !theirs.all
             | (ours.twice & !theirs.twice | ours.of(Role::Pawn)) & !theirs.of(Role::Pawn);
-        rows.add(Kind::Space, [count::<19>(held & span(Bitboard::rank(us, 3), us))]);
+        rows.add(Kind::Space, [count::<19>(upwards(held) & FAR_HALF)]);
 
-        let (pawns, their_pawns) =
-            (position.pieces(us, Role::Pawn), position.pieces(!us, Role::Pawn));
-        let steps = pawns.ahead(us) & !position.occupied() & (ours.all | !theirs.all);
-        let passed = pawns & !span(their_pawns | their_pawns.beside(), !us);
-        let furthest = |squares: Bitboard| {
-            let upwards = if us == Color::White { squares.0 } else { squares.0.swap_bytes() };
-            (upwards | 1).ilog2() as usize / 8
-        };
+        let pawns = upwards(position.pieces(us, Role::Pawn));
+        let their_pawns = upwards(position.pieces(!us, Role::Pawn));
+        let steps =
+            pawns.ahead(Color::White) & upwards(!position.occupied() & (ours.all | !theirs.all));
+        let passed = pawns & !span(their_pawns | their_pawns.beside(), Color::Black);
+        let furthest = |squares: Bitboard| (squares.0 | 1).ilog2() as usize / 8;
         rows.add(Kind::Pawns, [count::<8>(pawns), count::<5>(steps)]);
-        rows.add(Kind::Passers, [furthest(passed), furthest(passed.ahead(us) & steps)]);
+        rows.add(Kind::Passers, [furthest(passed), furthest(passed.ahead(Color::White) & steps)]);
     }
 
     #[inline(always)]
     fn describe_threats(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs } = *self;
+        let Self { position, us, ours, theirs, .. } = *self;
         let (men, pieces) =
             (position.side(!us) & !position.role(Role::King), position.officers(!us));
         let harried = ours.of(Role::Pawn) & pieces
@@ -58,15 +96,15 @@ impl Contest<'_> {
             | ours.of(Role::Rook) & position.role(Role::Queen);
         let hanging = men & ours.all & !theirs.all;
         let outnumbered = men & ours.twice & !theirs.twice & !theirs.of(Role::Pawn);
-        rows.add(Kind::Harried, booty(position, men & harried));
-        rows.add(Kind::Hanging, booty(position, hanging));
-        rows.add(Kind::Outnumbered, booty(position, outnumbered));
+        rows.add(Kind::Harried, self.booty(men & harried));
+        rows.add(Kind::Hanging, self.booty(hanging));
+        rows.add(Kind::Outnumbered, self.booty(outnumbered));
         rows.add(Kind::Targets, [count::<3>(pieces & !theirs.all), count::<3>(pieces & ours.all)]);
     }
 
     #[inline(always)]
     fn describe_victims(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs } = *self;
+        let Self { position, us, ours, theirs, .. } = *self;
         let loose_pawns = position.pieces(!us, Role::Pawn) & !theirs.of(Role::Pawn);
         let by_minors = ours.of(Role::Pawn) | ours.of(Role::Knight) | ours.of(Role::Bishop);
         let attacks = [ours.of(Role::Pawn), by_minors, by_minors | ours.of(Role::Rook)];
@@ -83,7 +121,7 @@ impl Contest<'_> {
 
     #[inline(always)]
     fn describe_king(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs } = *self;
+        let Self { position, us, ours, theirs, .. } = *self;
         let (king, queen) = (position.king(!us), any(position.pieces(us, Role::Queen)));
         let (zone, beside) = (zone_around(king), theirs.of(Role::King));
         let weak = ours.all & !theirs.twice & (!theirs.all | beside | theirs.of(Role::Queen));
@@ -97,8 +135,7 @@ impl Contest<'_> {
         rows.add(Kind::Net, [queen, count::<3>(zone & ours.twice), count::<4>(flights)]);
 
         let safe = !position.side(us) & (!theirs.all | weak & ours.twice);
-        let (diagonals, diagonal_veils) = self.lines_to(king, Role::Bishop);
-        let (straights, straight_veils) = self.lines_to(king, Role::Rook);
+        let Sight { diagonals, straights } = self.king_sight;
         let checks = |role, from: Bitboard| any(from & safe & ours.of(role));
         let can_check = [
             queen,
@@ -118,30 +155,30 @@ impl Contest<'_> {
             [any(king.bit() & home), any(flights & !home), any(by_majors & safe & home), keepers],
         );
 
-        let veils = diagonal_veils | straight_veils;
+        let veils =
+            self.veils(king, Role::Bishop, diagonals) | self.veils(king, Role::Rook, straights);
         let (pinned, unveilers) = (veils & position.side(!us), veils & position.officers(us));
-        rows.add(Kind::Pins, [worth(position, pinned), any(pinned & ours.twice), any(unveilers)]);
+        rows.add(Kind::Pins, [self.worths.of(pinned), any(pinned & ours.twice), any(unveilers)]);
     }
 
-    /// The squares that the king sees along the lines of a bishop or a rook, and the men there
-    /// that alone stand between it and one of our sliders.
+    /// The men that the king has `seen` along the lines of a bishop or a rook, and that alone stand
+    /// between it and one of our sliders.
     #[inline(always)]
-    fn lines_to(&self, king: Square, line: Role) -> (Bitboard, Bitboard) {
+    fn veils(&self, king: Square, line: Role, seen: Bitboard) -> Bitboard {
         let (position, us, occupied) = (self.position, self.us, self.position.occupied());
         let sliders = position.pieces(us, line) | position.pieces(us, Role::Queen);
-        let seen = attacks::of(us, line, king, occupied);
         let mut veils = Bitboard::EMPTY;
         for from in sliders & attacks::of(us, line, king, occupied & !seen) & !seen {
             veils |= seen & attacks::of(us, line, from, occupied);
         }
-        (seen, veils)
+        veils
     }
-}
 
-/// The worth of the dearest victim, and whether there are several.
-#[inline(always)]
-fn booty(position: &Position, victims: Bitboard) -> [usize; 2] {
-    [worth(position, victims), victims.several().into()]
+    /// The worth of the dearest victim, and whether there are several.
+    #[inline(always)]
+    fn booty(&self, victims: Bitboard) -> [usize; 2] {
+        [self.worths.of(victims), victims.several().into()]
+    }
 }
 
 /// How many of the sets hold the square.

@@ -2,8 +2,11 @@
 
 use gerenuk_chess::{Bitboard, Color, Position, Role};
 
-use super::sweep::{Activity, sweep};
-use crate::{classical::contest::Contest, endgame::force, policy::worth};
+use super::{
+    attack::{Attacker, Sight},
+    sweep::{Activity, sweep},
+};
+use crate::{endgame::force, simd::Cpu, worth::Worths};
 
 /// Declares each kind of input with the number of cases that each of its parts has.
 macro_rules! kinds {
@@ -102,25 +105,29 @@ pub fn is_early_row(row: usize) -> bool {
 
 /// Visits the rows of a position that the first network has given `score`.
 #[inline(always)]
-pub fn for_each_row(position: &Position, score: i32, mut visit: impl FnMut(usize)) {
-    let [white, black] = sweep(
+pub fn for_each_row(cpu: impl Cpu, position: &Position, score: i32, mut visit: impl FnMut(usize)) {
+    let (sides, worths) = ([position.turn(), !position.turn()], Worths::new(cpu, position));
+    let reaches = sweep(
         position,
         #[inline(always)]
-        |us, Activity { role, moves, pressure, prey, is_harried }| {
-            let (mut rows, role) = (Rows::of(position, us, &mut visit), role.index() - 1);
+        |side, Activity { role, moves, pressure, prey, is_harried }| {
+            let (mut rows, role) = (Rows::of(side, &mut visit), role.index() - 1);
             let is_trapped = is_harried & (moves.count() < 2);
             rows.add(Kind::Mobility, [role, moves.count() as usize]);
             rows.add(Kind::Pressure, [role, is_trapped.into(), pressure.count() as usize]);
-            rows.add(Kind::Prey, [role, worth(position, prey), prey.several().into()]);
+            rows.add(Kind::Prey, [role, worths.of(prey), prey.several().into()]);
         },
     );
-    let contests = [
-        Contest { position, us: Color::White, ours: &white, theirs: &black },
-        Contest { position, us: Color::Black, ours: &black, theirs: &white },
-    ];
-    contests[0].describe(&mut visit);
-    contests[1].describe(&mut visit);
-    contests[position.turn().index()].describe_chances(&mut visit);
+    for (side, us) in sides.into_iter().enumerate() {
+        let (ours, theirs) = (&reaches[side], &reaches[1 - side]);
+        let king_sight = Sight::of(position.king(!us), position.occupied());
+        let attacker = Attacker { cpu, position, us, ours, theirs, worths, king_sight };
+        let rows = &mut Rows::of(side, &mut visit);
+        attacker.describe(rows);
+        if side == 0 {
+            attacker.describe_chances(rows);
+        }
+    }
 
     let furthest = SCORE_STEP * SCORE_STEPS;
     let above_least = score.clamp(-furthest, furthest) + furthest;
@@ -143,9 +150,10 @@ pub struct Rows<'a, F> {
 }
 
 impl<'a, F: FnMut(usize)> Rows<'a, F> {
+    /// The side to move is 0, and the other 1.
     #[inline(always)]
-    pub fn of(position: &Position, side: Color, visit: &'a mut F) -> Self {
-        Self { first: SIDES + ROWS_PER_SIDE * usize::from(side != position.turn()), visit }
+    fn of(side: usize, visit: &'a mut F) -> Self {
+        Self { first: SIDES + ROWS_PER_SIDE * side, visit }
     }
 
     #[inline(always)]
@@ -174,11 +182,12 @@ pub fn any(squares: Bitboard) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::simd::Portable;
 
     /// The parts of the first input of that kind about the side to move.
     fn parts(fen: &str, kind: Kind) -> Vec<usize> {
         let (kind, mut rows) = (kind as usize, Vec::new());
-        for_each_row(&fen.parse().unwrap(), 0, |row| rows.push(row));
+        for_each_row(Portable, &fen.parse().unwrap(), 0, |row| rows.push(row));
         let own = SIDES + OFFSETS[kind]..SIDES + OFFSETS[kind + 1];
         let mut index = rows.into_iter().find(|row| own.contains(row)).unwrap() - own.start;
         let mut parts = vec![0; CASES[kind].len()];

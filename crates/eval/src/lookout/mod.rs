@@ -58,6 +58,7 @@ impl Lookout {
         compiled_for!(cpu, {
             let mut layer = Block::zeroed();
             for_each_row(
+                cpu,
                 position,
                 score,
                 #[inline(always)]

@@ -17,48 +17,49 @@ pub struct Activity {
     pub is_harried: bool,
 }
 
-/// Tells of each knight, bishop, rook and queen, and returns White's and Black's attacks.
+/// Tells of each knight, bishop, rook and queen, and returns all attacks. In both, the side to move
+/// is 0 and the other 1.
 #[inline(always)]
-pub fn sweep(position: &Position, mut visit: impl FnMut(Color, Activity)) -> [Reach; 2] {
+pub fn sweep(position: &Position, mut visit: impl FnMut(usize, Activity)) -> [Reach; 2] {
     let (mut reaches, visit) = ([Reach::default(), Reach::default()], &mut visit);
-    let [white, black] = &mut reaches;
-    white.add_pawns(position, Color::White);
-    black.add_pawns(position, Color::Black);
-
-    let by_pawns = [white.all, black.all];
+    let sides = [position.turn(), !position.turn()];
+    for (reach, us) in reaches.iter_mut().zip(sides) {
+        reach.add_pawns(position, us);
+    }
+    let by_pawns = [reaches[0].all, reaches[1].all];
     add_both(position, &mut reaches, Role::Knight, by_pawns, visit);
     add_both(position, &mut reaches, Role::Bishop, by_pawns, visit);
     let by_minors = [reaches[0].all, reaches[1].all];
     add_both(position, &mut reaches, Role::Rook, by_minors, visit);
     let by_rooks = [reaches[0].all, reaches[1].all];
     add_both(position, &mut reaches, Role::Queen, by_rooks, visit);
-
-    let [white, black] = &mut reaches;
-    white.add(Role::King, attacks::king(position.king(Color::White)));
-    black.add(Role::King, attacks::king(position.king(Color::Black)));
+    for (reach, us) in reaches.iter_mut().zip(sides) {
+        reach.add(Role::King, attacks::king(position.king(us)));
+    }
     reaches
 }
 
 #[inline(always)]
 fn add_both(
     position: &Position,
-    [white, black]: &mut [Reach; 2],
+    reaches: &mut [Reach; 2],
     role: Role,
-    [by_white, by_black]: [Bitboard; 2],
-    visit: &mut impl FnMut(Color, Activity),
+    by_cheaper: [Bitboard; 2],
+    visit: &mut impl FnMut(usize, Activity),
 ) {
-    add(position, white, (Color::White, role), by_black, visit);
-    add(position, black, (Color::Black, role), by_white, visit);
+    add(position, reaches, (0, position.turn(), role), by_cheaper[1], visit);
+    add(position, reaches, (1, !position.turn(), role), by_cheaper[0], visit);
 }
 
 #[inline(always)]
 fn add(
     position: &Position,
-    reach: &mut Reach,
-    (us, role): (Color, Role),
+    reaches: &mut [Reach; 2],
+    (side, us, role): (usize, Color, Role),
     perils: Bitboard,
-    visit: &mut impl FnMut(Color, Activity),
+    visit: &mut impl FnMut(usize, Activity),
 ) {
+    let (guarded, reach) = (reaches[1 - side].of(Role::Pawn), &mut reaches[side]);
     // A slider sees through those that it can back up.
     let battery = match role {
         Role::Bishop => position.role(Role::Queen),
@@ -67,13 +68,12 @@ fn add(
     };
     let blockers = position.occupied() ^ battery & position.side(us);
     let (safe, zone) = (!perils & !position.side(us), zone_around(position.king(!us)));
-    let guarded = attacks::pawns(!us, position.pieces(!us, Role::Pawn));
     let exposed = position.side(!us) & !guarded & !position.role(Role::King);
     for from in position.pieces(us, role) {
         let attacked = attacks::of(us, role, from, blockers);
         let (moves, pressure, prey) = (attacked & safe, attacked & zone, attacked & exposed);
         reach.add(role, attacked);
         reach.king_attackers += usize::from(pressure.any());
-        visit(us, Activity { role, moves, pressure, prey, is_harried: perils.contains(from) });
+        visit(side, Activity { role, moves, pressure, prey, is_harried: perils.contains(from) });
     }
 }

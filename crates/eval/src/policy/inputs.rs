@@ -2,10 +2,11 @@
 
 use gerenuk_chess::{Bitboard, Move, Position, Role, Square, attacks};
 
-use super::outlook::{Outlook, flip, worth};
+use super::outlook::{Outlook, flip};
+use crate::simd::Cpu;
 
 const ROLES: usize = 6;
-/// See [`worth`].
+/// See [`Worths::of`](crate::worth::Worths::of).
 const WORTHS: usize = 5;
 /// Whether a man is attacked, and whether it is unguarded or dearer than its attacker.
 const PLIGHTS: usize = 4;
@@ -50,9 +51,14 @@ pub fn board_rows(position: &Position, mut visit: impl FnMut(u16)) {
 /// Fills in the rows of as many quiet moves as there is room for. It is quickest if the moves of a
 /// man come together.
 #[inline(always)]
-pub fn move_rows(position: &Position, moves: &[Move], rows: &mut [[u16; ROWS_PER_MOVE]]) {
+pub fn move_rows(
+    cpu: impl Cpu,
+    position: &Position,
+    moves: &[Move],
+    rows: &mut [[u16; ROWS_PER_MOVE]],
+) {
     let Some(&first) = moves.first() else { return };
-    let outlook = Outlook::new(position);
+    let outlook = Outlook::new(cpu, position);
     let mut mover = Mover::of(&outlook, first);
     for (rows, &mv) in rows.iter_mut().zip(moves) {
         if mv.from() != mover.from {
@@ -63,8 +69,8 @@ pub fn move_rows(position: &Position, moves: &[Move], rows: &mut [[u16; ROWS_PER
 }
 
 /// A man of the side to move, with all that its moves have in common.
-struct Mover<'a> {
-    outlook: &'a Outlook<'a>,
+struct Mover<'a, C> {
+    outlook: &'a Outlook<'a, C>,
     role: Role,
     from: Square,
     reach: Bitboard,
@@ -77,16 +83,16 @@ struct Mover<'a> {
     duties: usize,
 }
 
-impl<'a> Mover<'a> {
+impl<'a, C: Cpu> Mover<'a, C> {
     #[inline(always)]
-    fn of(outlook: &'a Outlook, mv: Move) -> Self {
+    fn of(outlook: &'a Outlook<C>, mv: Move) -> Self {
         let Outlook { position, ours, theirs, endangered, veils, .. } = outlook;
         let (role, from) = (position.mover(mv).role(), mv.from());
         let reach = attacks::of(position.turn(), role, from, position.occupied());
         let unveiling = is_on(veils[0], from).max(2 * is_on(veils[1], from));
         let exposed = !ours.all | theirs.cheaply[role.index()];
         let plight = 2 * is_on(theirs.all, from) + is_on(exposed, from);
-        let left_at_stake = worth(position, *endangered & !from.bit());
+        let left_at_stake = outlook.worths.of(*endangered & !from.bit());
         Self {
             outlook,
             role,
@@ -111,7 +117,7 @@ impl<'a> Mover<'a> {
 
         let prey = gained & outlook.prey[index];
         let is_fork = (prey | reach & king.bit()).several();
-        let threat = (index * WORTHS + worth(position, prey)) * 2 + usize::from(is_fork);
+        let threat = (index * WORTHS + outlook.worths.of(prey)) * 2 + usize::from(is_fork);
 
         let guards = usize::from((gained & outlook.endangered & !from.bit()).any());
         let deserted = lost & outlook.dependent;
@@ -142,7 +148,7 @@ impl<'a> Mover<'a> {
 }
 
 #[inline(always)]
-fn mobility(outlook: &Outlook, reach: Bitboard) -> usize {
+fn mobility(outlook: &Outlook<impl Cpu>, reach: Bitboard) -> usize {
     ((reach & outlook.safe).count() as usize).min(MOBILITIES - 1)
 }
 

@@ -14,7 +14,6 @@ use gerenuk_chess::{Move, Position};
 
 pub use inputs::{BIAS_ROW, OUTPUT_ROW, ROWS, ROWS_PER_MOVE, board_rows, move_rows};
 pub use outlook::Reach;
-pub(crate) use outlook::worth;
 
 use crate::{
     nnue::ONE,
@@ -67,7 +66,7 @@ impl Policy {
         // Few of the rows are in the cache. Once all are known, they can be fetched together.
         let mut rows = [[0; ROWS_PER_MOVE]; MOST_MOVES];
         let rows = &mut rows[..moves.len().min(MOST_MOVES)];
-        move_rows(position, moves, rows);
+        move_rows(cpu, position, moves, rows);
         let mut logits = [NO_LOGIT; MOST_MOVES];
         for (logit, &rows) in logits.iter_mut().zip(&*rows) {
             *logit = self.logit(cpu, self.plus(cpu, board, rows));

@@ -2,7 +2,7 @@
 
 use gerenuk_chess::{Bitboard, Color, Position, Role, Square, attacks};
 
-use crate::nnue::View;
+use crate::{nnue::View, simd::Cpu, worth::Worths};
 
 /// The squares that one side attacks.
 pub struct Reach {
@@ -44,21 +44,10 @@ pub fn flip(position: &Position) -> usize {
     View::flip_for(position.turn(), position.king(position.turn()), true)
 }
 
-/// That of the dearest of some men: nothing, a pawn, a minor piece, a rook or a queen.
-#[inline(always)]
-pub fn worth(position: &Position, men: Bitboard) -> usize {
-    let kinds = [
-        Bitboard::ALL,
-        !position.role(Role::Pawn),
-        position.straight_sliders(),
-        position.role(Role::Queen),
-    ];
-    kinds.into_iter().map(|kind| usize::from((men & kind).any())).sum()
-}
-
 /// A position as its side to move sees it.
-pub struct Outlook<'a> {
+pub struct Outlook<'a, C> {
     pub position: &'a Position,
+    pub worths: Worths<C>,
     pub flip: usize,
     /// The opponent's.
     pub king: Square,
@@ -72,7 +61,7 @@ pub struct Outlook<'a> {
     pub prey: [Bitboard; 6],
     /// Our men that the opponent threatens to win.
     pub endangered: Bitboard,
-    /// The [`worth`] of those.
+    /// The worth of those.
     pub at_stake: usize,
     /// Our men that are attacked, and have at most one guard.
     pub dependent: Bitboard,
@@ -80,9 +69,9 @@ pub struct Outlook<'a> {
     pub veils: [Bitboard; 2],
 }
 
-impl<'a> Outlook<'a> {
+impl<'a, C: Cpu> Outlook<'a, C> {
     #[inline(always)]
-    pub fn new(position: &'a Position) -> Self {
+    pub fn new(cpu: C, position: &'a Position) -> Self {
         let (us, them) = (position.turn(), !position.turn());
         let (ours, theirs) = (Reach::of(position, us), Reach::of(position, them));
         let king = position.king(them);
@@ -98,14 +87,16 @@ impl<'a> Outlook<'a> {
         for role in Role::ALL {
             exposed |= theirs.cheaply[role.index()] & position.role(role);
         }
+        let worths = Worths::new(cpu, position);
         let mut outlook = Self {
             position,
+            worths,
             flip: flip(position),
             king,
             distances: [0; 64],
             safe: !position.side(us) & !theirs.all,
             endangered: attacked & exposed,
-            at_stake: worth(position, attacked & exposed),
+            at_stake: worths.of(attacked & exposed),
             dependent: attacked & !ours.twice,
             veils: [Bitboard::EMPTY; 2],
             ours,

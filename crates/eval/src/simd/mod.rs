@@ -7,6 +7,7 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod quad;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
 #[cfg(target_arch = "x86_64")]
@@ -23,10 +24,11 @@ pub use wasm::Simd128;
 pub use x86::{Avx2, Avx512};
 
 pub(crate) use kernels::{Block, Kernels};
+pub(crate) use quad::{LaneKernels, Quad};
 
 /// Out of reach of other crates, which can use a [`Cpu`] but not implement one.
 mod kernels {
-    use super::{Pod, Zeroable};
+    use super::{LaneKernels, Pod, Zeroable};
 
     /// One cache line of a network's numbers.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -38,7 +40,7 @@ mod kernels {
     }
 
     /// Arithmetic on blocks. All of it wraps, so every instruction set gives the same answer.
-    pub trait Kernels: Copy {
+    pub trait Kernels: LaneKernels {
         /// Partial sums, in 32-bit lanes.
         type Sums: Pod;
 

@@ -6,7 +6,7 @@ use std::arch::{aarch64::*, is_aarch64_feature_detected};
 
 use bytemuck::cast;
 
-use super::{Block, Cpu, Kernels};
+use super::{Block, Cpu, Kernels, LaneKernels};
 use crate::nnue::ONE;
 
 /// 128-bit vectors on 64-bit Arm.
@@ -26,6 +26,8 @@ impl Cpu for Neon {
         work()
     }
 }
+
+impl LaneKernels for Neon {}
 
 impl Kernels for Neon {
     type Sums = [int32x4_t; 2];

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::{Block, Cpu, Kernels};
+use super::{Block, Cpu, Kernels, LaneKernels};
 use crate::nnue::ONE;
 
 /// Whatever the compiler's target offers.
@@ -15,6 +15,8 @@ impl Cpu for Portable {
         work()
     }
 }
+
+impl LaneKernels for Portable {}
 
 impl Kernels for Portable {
     type Sums = i32;

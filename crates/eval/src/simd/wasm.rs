@@ -4,7 +4,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::cast;
 
-use super::{Block, Cpu, Kernels};
+use super::{Block, Cpu, Kernels, LaneKernels};
 use crate::nnue::ONE;
 
 /// 128-bit vectors in WebAssembly.
@@ -17,6 +17,8 @@ impl Cpu for Simd128 {
         work()
     }
 }
+
+impl LaneKernels for Simd128 {}
 
 impl Kernels for Simd128 {
     type Sums = v128;

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Block, Cpu, Kernels};
+use super::{Block, Cpu, Kernels, LaneKernels, quad::Lanes};
 use crate::nnue::ONE;
 
 /// Declares a [`Cpu`] from one list of features, so that what is used is what was detected.
@@ -39,6 +39,44 @@ macro_rules! instruction_set {
                 unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast()) }
             }
         }
+
+        impl LaneKernels for $Name {
+            #[inline(always)]
+            fn and_lanes(self, left: Lanes, right: Lanes) -> Lanes {
+                // SAFETY: `self` proves AVX2.
+                cast(unsafe { _mm256_and_si256(cast(left), cast(right)) })
+            }
+
+            #[inline(always)]
+            fn or_lanes(self, left: Lanes, right: Lanes) -> Lanes {
+                // SAFETY: `self` proves AVX2.
+                cast(unsafe { _mm256_or_si256(cast(left), cast(right)) })
+            }
+
+            #[inline(always)]
+            fn xor_lanes(self, left: Lanes, right: Lanes) -> Lanes {
+                // SAFETY: `self` proves AVX2.
+                cast(unsafe { _mm256_xor_si256(cast(left), cast(right)) })
+            }
+
+            #[inline(always)]
+            fn add_lanes(self, left: Lanes, right: Lanes) -> Lanes {
+                // SAFETY: `self` proves AVX2.
+                cast(unsafe { _mm256_add_epi64(cast(left), cast(right)) })
+            }
+
+            #[inline(always)]
+            fn mark_zero_lanes(self, lanes: Lanes) -> Lanes {
+                // SAFETY: `self` proves AVX2.
+                cast(unsafe { _mm256_cmpeq_epi64(cast(lanes), _mm256_setzero_si256()) })
+            }
+
+            #[inline(always)]
+            fn count_zero_lanes(self, lanes: Lanes) -> usize {
+                // SAFETY: `self` proves AVX2.
+                unsafe { _mm256_movemask_pd(cast(self.mark_zero_lanes(lanes))) }.count_ones() as usize
+            }
+        }
     };
 }
 
@@ -49,7 +87,7 @@ instruction_set! {
 
 instruction_set! {
     /// 512-bit vectors: Intel's servers since Skylake, and AMD since Zen 4.
-    Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt"
+    Avx512: "avx2", "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2", "lzcnt", "popcnt"
 }
 
 impl Kernels for Avx512 {

@@ -6,6 +6,7 @@ use gerenuk_eval::{
     Score,
     lookout::{BIAS_ROW, Lookout, OUTPUT_ROW, OUTPUT_SCALE, ROWS, WIDTH, for_each_row},
     nnue::ONE,
+    simd::Portable,
 };
 
 use super::example::Example;
@@ -106,7 +107,7 @@ impl<'a> Weights<'a> {
     #[inline(always)]
     fn forward(self, example: &Example, rows: &mut Vec<usize>) -> (Row, f32) {
         rows.clear();
-        for_each_row(&example.sample.position(), example.score, |row| rows.push(row));
+        for_each_row(Portable, &example.sample.position(), example.score, |row| rows.push(row));
         let mut layer = [0.0; WIDTH];
         for &row in &*rows {
             add(&mut layer, &self.0[row], 1.0);
@@ -124,8 +125,6 @@ impl<'a> Weights<'a> {
 
 #[cfg(test)]
 mod tests {
-    use gerenuk_eval::simd::Portable;
-
     use super::*;
     use crate::sample::Sample;
 

@@ -9,6 +9,7 @@ use gerenuk_eval::{
         BIAS_ROW, OUTPUT_ROW, OUTPUT_SCALE, Policy, ROWS, ROWS_PER_MOVE, WIDTH, board_rows,
         move_rows,
     },
+    simd::Portable,
 };
 
 use super::Choice;
@@ -108,7 +109,7 @@ impl<'a> Weights<'a> {
         trace.played =
             moves.iter().position(|mv| mv == played).expect("the move is quiet and legal");
         trace.move_rows.resize(moves.len(), [0; ROWS_PER_MOVE]);
-        move_rows(position, &moves, &mut trace.move_rows);
+        move_rows(Portable, position, &moves, &mut trace.move_rows);
         trace.board_rows.clear();
         trace.board_rows.push(BIAS_ROW as u16);
         board_rows(position, |row| trace.board_rows.push(row));
