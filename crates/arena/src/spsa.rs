@@ -3,7 +3,7 @@
 //! In each pair of games one engine has every number nudged up or down at random, and the other has
 //! the opposite nudges. All the numbers then move a little towards the winner's.
 
-use crate::Spin;
+use crate::{Pairs, Spin};
 
 /// How fast the steps and the nudges shrink, as Spall advises.
 const STEP_DECAY: f64 = 0.602;
@@ -18,6 +18,7 @@ const LEAST_NUDGE: f64 = 0.5;
 pub struct Spsa {
     spins: Vec<Spin>,
     values: Vec<f64>,
+    records: Vec<Pairs>,
     pairs: usize,
     rate: f64,
     nudge_share: f64,
@@ -32,7 +33,8 @@ impl Spsa {
     /// times its nudge.
     pub fn new(spins: Vec<Spin>, pairs: usize, rate: f64, seed: u64) -> Self {
         let values = spins.iter().map(|spin| spin.default as f64).collect();
-        Self { spins, values, pairs, rate, nudge_share: Self::USUAL_NUDGE, seed }
+        let records = vec![Pairs::default(); spins.len()];
+        Self { spins, values, records, pairs, rate, nudge_share: Self::USUAL_NUDGE, seed }
     }
 
     /// Makes the last nudges that share of each range. Few games can only tell large ones apart.
@@ -43,6 +45,11 @@ impl Spsa {
     /// Each option, with its value so far.
     pub fn values(&self) -> impl Iterator<Item = (&Spin, f64)> {
         self.spins.iter().zip(self.values.iter().copied())
+    }
+
+    /// Each option, with the results of the side that had it nudged up.
+    pub fn records(&self) -> impl Iterator<Item = (&Spin, Pairs)> {
+        self.spins.iter().zip(self.records.iter().copied())
     }
 
     /// How much larger than its last nudges those of a pair are.
@@ -78,6 +85,9 @@ impl Spsa {
         let youth =
             ((STABILITY + 1.0) * pairs / (STABILITY * pairs + (pair + 1) as f64)).powf(STEP_DECAY);
         let (step, nudges) = (self.rate * lead * youth / self.widening(pair), self.nudges(pair));
+        for (record, &(nudge, _)) in self.records.iter_mut().zip(&nudges) {
+            record.0[usize::from(if nudge > 0.0 { half_points } else { 4 - half_points })] += 1;
+        }
         for ((value, spin), (nudge, _)) in self.values.iter_mut().zip(&self.spins).zip(nudges) {
             *value = (*value + step * nudge).max(spin.min as f64).min(spin.max as f64);
         }
@@ -95,6 +105,21 @@ mod tests {
         let mut values = trial.map(|options| options[0].1.clone());
         values.sort();
         assert_eq!(values, ["25", "75"]);
+    }
+
+    #[test]
+    fn each_option_is_credited_with_its_own_effect() {
+        let spin = |name: &str| Spin { name: name.into(), default: 50, min: 0, max: 100 };
+        let mut spsa = Spsa::new(["good", "idle", "bad"].map(spin).into(), 2000, 0.0, 1);
+        for pair in 0..2000 {
+            let [first, _] = spsa.trial(pair);
+            let is_up = |index: usize| u8::from(first[index].1.parse::<u8>().unwrap() > 50);
+            spsa.learn(pair, 2 + is_up(0) - is_up(2));
+        }
+        // An option that matters is worth an eighth of the points.
+        for ((_, record), expected) in spsa.records().zip([88.7, 0.0, -88.7]) {
+            assert!((record.elo().unwrap().estimate - expected).abs() < 8.0, "{record:?}");
+        }
     }
 
     #[test]

@@ -53,6 +53,19 @@ fn matches(pattern: &str, name: &str) -> bool {
     pattern.strip_suffix('*').map_or(name == pattern, |start| name.starts_with(start))
 }
 
+fn report(spsa: &Spsa) {
+    for (Spin { name, default, .. }, value) in spsa.values() {
+        progress::say(format_args!("{name}: from {default} to {value:.1}"));
+    }
+    let leads = spsa.records().filter_map(|(spin, record)| Some((&spin.name, record.elo()?)));
+    let mut leads: Vec<_> = leads.collect();
+    leads.sort_by(|(_, one), (_, other)| other.estimate.abs().total_cmp(&one.estimate.abs()));
+    progress::say(format_args!("Elo of a nudge up over a nudge down, the steepest first:"));
+    for (name, lead) in leads {
+        progress::say(format_args!("{name} {lead}"));
+    }
+}
+
 impl Arguments {
     pub fn run(self, cluster: Option<&Dispatcher>) -> Result<()> {
         let (conditions, pairs) = (&self.conditions, self.games.div_ceil(2) as usize);
@@ -98,9 +111,7 @@ impl Arguments {
         }
         contest.finish()?;
         progress::say(format_args!("{}, {} games", heading.title, 2 * pairs));
-        for (Spin { name, default, .. }, value) in spsa.values() {
-            progress::say(format_args!("{name}: from {default} to {value:.1}"));
-        }
+        report(&spsa);
         Ok(())
     }
 

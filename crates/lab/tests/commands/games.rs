@@ -46,6 +46,7 @@ fn games_between_scripts() {
     );
     let value = fs::read_to_string(folder.join("tuned")).unwrap();
     assert!(value.trim().strip_prefix("luck=").unwrap().parse::<u8>().unwrap() > 53, "{tuned}");
+    assert!(tuned.contains("the steepest first:\nluck +"), "{tuned}");
 }
 
 fn a_gauntlet_survives_every_misbehaviour(folder: &Path) {
