@@ -90,6 +90,13 @@ impl Move {
         Some(Role::ALL[1 + (self.bits() as usize >> 12 & 3)])
     }
 
+    /// The quiet move in the other direction, which may not be legal.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        Self::new(self.to(), self.from(), kind::QUIET)
+    }
+
     /// For a capture, where its victim stands.
     #[inline(always)]
     pub const fn victim_square(self) -> Square {

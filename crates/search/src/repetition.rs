@@ -33,23 +33,19 @@ impl<C: Cpu, E: Evaluator> Searcher<'_, C, E> {
         }
         match [3, 2, 1].map(|plies| self.ancestor(plies).played) {
             [Some((_, out)), Some((_, ours)), Some((_, back))] => {
-                undoes(back, out) && can_restore(position, ours, self.keys[self.keys.len() - PLIES])
+                back == out.reversed()
+                    && can_restore(position, ours, self.keys[self.keys.len() - PLIES])
             }
             _ => false,
         }
     }
 }
 
-#[inline(always)]
-fn undoes(back: Move, out: Move) -> bool {
-    back.from() == out.to() && back.to() == out.from()
-}
-
 /// Whether taking `ours` back gives the position with that key. The way back may be blocked, and a
 /// right to castle does not come back.
-#[cold]
+#[inline(always)]
 fn can_restore(position: &Position, ours: Move, key: u64) -> bool {
-    position.legal_moves().iter().any(|&mv| undoes(mv, ours) && position.after(mv).key() == key)
+    position.is_legal(ours.reversed()) && position.likely_key_after(ours.reversed()) == key
 }
 
 #[cfg(test)]
@@ -71,7 +67,7 @@ mod tests {
                 position = position.after(mv);
                 mv
             });
-            assert!(undoes(back, out));
+            assert_eq!(back, out.reversed());
             assert_eq!(can_restore(&position, ours, key), expected, "{fen}: {line:?}");
         }
     }
