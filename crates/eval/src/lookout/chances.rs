@@ -29,7 +29,7 @@ impl<C: Cpu> Attacker<'_, C> {
         let posts = reach & self.safe_squares();
         // The men that each piece would threaten to win, and does not attack yet.
         let dearer = Quad::new(cpu, [majors, majors, queens, Bitboard::EMPTY]);
-        let prey = (dearer | loose) & men & ((roles | reach) ^ Bitboard::ALL);
+        let prey = (dearer | loose) & men & !(roles | reach);
 
         let [mut once, mut twice, mut on_pawns, mut threatened] =
             [Quad::new(cpu, [Bitboard::EMPTY; 4]); 4];

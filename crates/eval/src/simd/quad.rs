@@ -2,7 +2,7 @@
 
 use std::{
     array,
-    ops::{Add, BitAnd, BitOr, BitXor},
+    ops::{Add, BitAnd, BitOr, BitXor, Not},
 };
 
 use gerenuk_chess::Bitboard;
@@ -56,13 +56,14 @@ impl<C: LaneKernels> Quad<C> {
     /// The sets whose lane in `condition` is not empty.
     #[inline(always)]
     pub fn only_if(self, condition: Self) -> Self {
-        self & (condition.empties() ^ Bitboard::ALL)
+        self & !condition.empties()
     }
 
     /// 1 for each set that has a square, and 0 for the others.
     #[inline(always)]
     pub fn any(self) -> Self {
-        self.empties() + Bitboard(1)
+        // All ones are −1.
+        self.empties() + Self(self.0, [1; 4])
     }
 
     /// How many of the sets have a square.
@@ -79,6 +80,15 @@ impl<C: LaneKernels> Quad<C> {
     #[inline(always)]
     fn empties(self) -> Self {
         Self(self.0, self.0.mark_zero_lanes(self.1))
+    }
+}
+
+impl<C: LaneKernels> Not for Quad<C> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Bitboard::ALL
     }
 }
 
