@@ -86,7 +86,7 @@ impl Spsa {
             ((STABILITY + 1.0) * pairs / (STABILITY * pairs + (pair + 1) as f64)).powf(STEP_DECAY);
         let (step, nudges) = (self.rate * lead * youth / self.widening(pair), self.nudges(pair));
         for (record, &(nudge, _)) in self.records.iter_mut().zip(&nudges) {
-            record.0[usize::from(if nudge > 0.0 { half_points } else { 4 - half_points })] += 1;
+            record.add(if nudge > 0.0 { half_points } else { 4 - half_points });
         }
         for ((value, spin), (nudge, _)) in self.values.iter_mut().zip(&self.spins).zip(nudges) {
             *value = (*value + step * nudge).max(spin.min as f64).min(spin.max as f64);

@@ -45,12 +45,17 @@ impl FromIterator<u8> for Pairs {
     /// From the half-points of each pair.
     fn from_iter<I: IntoIterator<Item = u8>>(half_points: I) -> Self {
         let mut pairs = Self::default();
-        half_points.into_iter().for_each(|half_points| pairs.0[usize::from(half_points)] += 1);
+        half_points.into_iter().for_each(|half_points| pairs.add(half_points));
         pairs
     }
 }
 
 impl Pairs {
+    /// Counts one more, in which the first player made from 0 to 4 half-points.
+    pub fn add(&mut self, half_points: u8) {
+        self.0[usize::from(half_points)] += 1;
+    }
+
     /// How many there are.
     pub fn count(&self) -> u64 {
         self.0.iter().sum()

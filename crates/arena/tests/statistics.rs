@@ -39,7 +39,7 @@ fn the_sprt_errs_one_time_in_twenty_at_each_bound() {
         let mut run = || {
             let mut pairs = Pairs::default();
             loop {
-                pairs.0[usize::from(simulated_pair(elo, &mut random))] += 1;
+                pairs.add(simulated_pair(elo, &mut random));
                 if let Some(verdict) = sprt.verdict(&pairs) {
                     return verdict;
                 }

@@ -94,7 +94,7 @@ pub struct Standing {
 
 impl Standing {
     pub fn add(&mut self, pair: &Pair) {
-        self.pairs.0[usize::from(pair.total())] += 1;
+        self.pairs.add(pair.total());
         pair.half_points
             .iter()
             .for_each(|&points| self.losses_draws_wins[usize::from(points)] += 1);
