@@ -35,7 +35,7 @@ impl Node<'_> {
             let excuse = candidate.history / quiet_exchange_history_divisor();
             (-quiet_exchange_slope() * depth * depth - excuse).min(0)
         } else {
-            // The picker has found the others sound by a stricter test.
+            // A capture that the picker has found sound is always searched.
             if !picker.has_reached_losing_captures() {
                 return false;
             }

@@ -57,12 +57,11 @@ impl MoveInputs {
         let supporters = position.attackers(mv.to(), occupied) & position.side(us) & occupied;
         let attacked = attacks::of(us, role, mv.to(), occupied) & position.side(!us);
         let prey = Role::ALL.into_iter().rfind(|&prey| (attacked & position.role(prey)).any());
-        let victim = position.victim(mv).map(|victim| victim.role());
         let choices = [
             with_role(from, 64),
             with_role(to, 64),
             or_none(mv.promotion()),
-            with_role(or_none(victim), ROLES_OR_NONE) * 2 + is_contested,
+            with_role(or_none(position.victim_role(mv)), ROLES_OR_NONE) * 2 + is_contested,
             with_role(features.grip(1, from), GRIPS) * 2 + usize::from(features.grip(0, from) > 0),
             with_role(features.grip(1, to), GRIPS) * 2 + usize::from(supporters.any()),
             with_role(or_none(prey), ROLES_OR_NONE) * 2 + is_contested,

@@ -4,7 +4,7 @@ use gerenuk_chess::{Bitboard, Color, Position, Role};
 
 use super::{
     attack::{Attacker, Sight},
-    sweep::{Activity, sweep},
+    sweep::{Activity, color_of, sweep},
 };
 use crate::{endgame::force, simd::Cpu, worth::Worths};
 
@@ -106,7 +106,7 @@ pub fn is_early_row(row: usize) -> bool {
 /// Visits the rows of a position that the first network has given `score`.
 #[inline(always)]
 pub fn for_each_row(cpu: impl Cpu, position: &Position, score: i32, mut visit: impl FnMut(usize)) {
-    let (sides, worths) = ([position.turn(), !position.turn()], Worths::new(cpu, position));
+    let worths = Worths::new(cpu, position);
     let reaches = sweep(
         position,
         #[inline(always)]
@@ -118,8 +118,8 @@ pub fn for_each_row(cpu: impl Cpu, position: &Position, score: i32, mut visit: i
             rows.add(Kind::Prey, [role, worths.of(prey), prey.several().into()]);
         },
     );
-    for (side, us) in sides.into_iter().enumerate() {
-        let (ours, theirs) = (&reaches[side], &reaches[1 - side]);
+    for side in 0..2 {
+        let (us, ours, theirs) = (color_of(position, side), &reaches[side], &reaches[1 - side]);
         let king_sight = Sight::of(position.king(!us), position.occupied());
         let attacker = Attacker { cpu, position, us, ours, theirs, worths, king_sight };
         let rows = &mut Rows::of(side, &mut visit);
@@ -150,7 +150,6 @@ pub struct Rows<'a, F> {
 }
 
 impl<'a, F: FnMut(usize)> Rows<'a, F> {
-    /// The side to move is 0, and the other 1.
     #[inline(always)]
     fn of(side: usize, visit: &'a mut F) -> Self {
         Self { first: SIDES + ROWS_PER_SIDE * side, visit }

@@ -17,7 +17,7 @@ pub use inputs::{BIAS_ROW, OUTPUT_ROW, ROWS, for_each_row, is_early_row};
 use crate::{
     Score, compiled_for,
     nnue::ONE,
-    simd::{Block, Cpu},
+    simd::{Block, Cpu, blocks_of},
 };
 
 /// The neurons of the one layer.
@@ -41,10 +41,7 @@ pub struct Lookout {
 impl Lookout {
     /// The weights come row after row. Any that are missing are zero.
     pub fn from_weights(weights: impl IntoIterator<Item = i16>) -> Self {
-        let mut lookout = Self { rows: bytemuck::zeroed_box() };
-        let places: &mut [i16] = bytemuck::cast_slice_mut(&mut lookout.rows[..]);
-        places.iter_mut().zip(weights).for_each(|(place, weight)| *place = weight);
-        lookout
+        Self { rows: blocks_of(weights) }
     }
 
     pub fn weights(&self) -> &[i16] {

@@ -17,14 +17,18 @@ pub struct Activity {
     pub is_harried: bool,
 }
 
-/// Tells of each knight, bishop, rook and queen, and returns all attacks. In both, the side to move
-/// is 0 and the other 1.
+/// The side to move is 0, and the other 1.
+#[inline(always)]
+pub fn color_of(position: &Position, side: usize) -> Color {
+    if side == 0 { position.turn() } else { !position.turn() }
+}
+
+/// Tells of each knight, bishop, rook and queen with its side, and returns each side's attacks.
 #[inline(always)]
 pub fn sweep(position: &Position, mut visit: impl FnMut(usize, Activity)) -> [Reach; 2] {
     let (mut reaches, visit) = ([Reach::default(), Reach::default()], &mut visit);
-    let sides = [position.turn(), !position.turn()];
-    for (reach, us) in reaches.iter_mut().zip(sides) {
-        reach.add_pawns(position, us);
+    for (side, reach) in reaches.iter_mut().enumerate() {
+        reach.add_pawns(position, color_of(position, side));
     }
     let by_pawns = [reaches[0].all, reaches[1].all];
     add_both(position, &mut reaches, Role::Knight, by_pawns, visit);
@@ -33,8 +37,8 @@ pub fn sweep(position: &Position, mut visit: impl FnMut(usize, Activity)) -> [Re
     add_both(position, &mut reaches, Role::Rook, by_minors, visit);
     let by_rooks = [reaches[0].all, reaches[1].all];
     add_both(position, &mut reaches, Role::Queen, by_rooks, visit);
-    for (reach, us) in reaches.iter_mut().zip(sides) {
-        reach.add(Role::King, attacks::king(position.king(us)));
+    for (side, reach) in reaches.iter_mut().enumerate() {
+        reach.add(Role::King, attacks::king(position.king(color_of(position, side))));
     }
     reaches
 }
@@ -47,18 +51,20 @@ fn add_both(
     by_cheaper: [Bitboard; 2],
     visit: &mut impl FnMut(usize, Activity),
 ) {
-    add(position, reaches, (0, position.turn(), role), by_cheaper[1], visit);
-    add(position, reaches, (1, !position.turn(), role), by_cheaper[0], visit);
+    add(position, reaches, 0, role, by_cheaper[1], visit);
+    add(position, reaches, 1, role, by_cheaper[0], visit);
 }
 
 #[inline(always)]
 fn add(
     position: &Position,
     reaches: &mut [Reach; 2],
-    (side, us, role): (usize, Color, Role),
+    side: usize,
+    role: Role,
     perils: Bitboard,
     visit: &mut impl FnMut(usize, Activity),
 ) {
+    let us = color_of(position, side);
     let (guarded, reach) = (reaches[1 - side].of(Role::Pawn), &mut reaches[side]);
     // A slider sees through those that it can back up.
     let battery = match role {

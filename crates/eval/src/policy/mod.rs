@@ -17,7 +17,7 @@ pub use outlook::Reach;
 
 use crate::{
     nnue::ONE,
-    simd::{Block, Cpu},
+    simd::{Block, Cpu, blocks_of},
 };
 
 /// The neurons of the one layer.
@@ -48,10 +48,7 @@ impl Policy {
 
     /// The weights come row after row. Any that are missing are zero.
     pub fn from_weights(weights: impl IntoIterator<Item = i16>) -> Self {
-        let mut policy = Self { rows: bytemuck::zeroed_box() };
-        let places: &mut [i16] = bytemuck::cast_slice_mut(&mut policy.rows[..]);
-        places.iter_mut().zip(weights).for_each(|(place, weight)| *place = weight);
-        policy
+        Self { rows: blocks_of(weights) }
     }
 
     /// The logits of the first [`MOST_MOVES`] quiet moves. The places left over have [`NO_LOGIT`].

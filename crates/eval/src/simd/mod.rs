@@ -59,6 +59,16 @@ mod kernels {
     }
 }
 
+/// Blocks that hold these numbers, and zeros after them.
+pub(crate) fn blocks_of<T: Pod, const N: usize>(
+    numbers: impl IntoIterator<Item = i16>,
+) -> Box<[T; N]> {
+    let mut blocks: Box<[T; N]> = bytemuck::zeroed_box();
+    let places: &mut [i16] = bytemuck::cast_slice_mut(&mut blocks[..]);
+    places.iter_mut().zip(numbers).for_each(|(place, number)| *place = number);
+    blocks
+}
+
 /// Proof that an instruction set is available.
 pub trait Cpu: Kernels + Send + Sync + 'static {
     /// Runs `work`, compiled for this instruction set as far as it is inlined.
