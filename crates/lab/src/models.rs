@@ -45,28 +45,32 @@ pub fn has_lookout(model: &Model) -> bool {
 }
 
 /// An evaluator for a device, whose kernels know only networks.
-pub fn load_network(name: &Path) -> Result<Parameters> {
+pub fn load_for_device(name: &Path) -> Result<NetworkFile> {
     if name == "material" {
-        return Ok(gerenuk_gpu::material_network());
+        return Ok(NetworkFile { parameters: gerenuk_gpu::material_network(), lookout: None });
     }
     ensure!(
         is_network(name),
         "{}: a GPU cannot use the classical evaluation; give nnue, material or a network file",
         name.display()
     );
-    load_without_lookout(name)
+    load_file(name)
 }
 
-/// [`load_file`] for a command that has no use for a lookout, and says so.
-pub fn load_without_lookout(path: &Path) -> Result<Parameters> {
-    let file = load_file(path)?;
+/// The part of that which a device uses.
+pub fn load_network(name: &Path) -> Result<Parameters> {
+    Ok(without_lookout(load_for_device(name)?, name))
+}
+
+/// For a command that has no use for a lookout, and says so.
+pub fn without_lookout(file: NetworkFile, name: &Path) -> Parameters {
     if file.lookout.is_some() {
-        let name = path.display();
+        let name = name.display();
         eprintln!(
             "warning: {name}: its lookout is left out; `gerenuk-lab lookout` makes a new one"
         );
     }
-    Ok(file.parameters)
+    file.parameters
 }
 
 /// `nnue`, or a network file.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use gerenuk_eval::{internals::NetworkFile, lookout::Lookout, nnue::Parameters};
+use gerenuk_eval::{lookout::Lookout, nnue::Parameters};
 use gerenuk_learn::{Dataset, glimpse};
 
 use crate::{
@@ -83,12 +83,12 @@ impl Arguments {
     /// The network of `--from`, and its lookout if that is to be kept.
     fn start(&self) -> Result<(Option<Parameters>, Option<Lookout>)> {
         let Some(from) = &self.from else { return Ok((None, None)) };
+        let file = models::load_file(from)?;
         if !self.keep_lookout {
-            return Ok((Some(models::load_without_lookout(from)?), None));
+            return Ok((Some(models::without_lookout(file, from)), None));
         }
-        let NetworkFile { parameters, lookout } = models::load_file(from)?;
-        ensure!(lookout.is_some(), "{}: has no lookout to keep", from.display());
-        Ok((Some(parameters), lookout))
+        ensure!(file.lookout.is_some(), "{}: has no lookout to keep", from.display());
+        Ok((Some(file.parameters), file.lookout))
     }
 }
 

@@ -44,7 +44,8 @@ impl Arguments {
                     SelfPlay { model: models::load(evaluator)?, seed, shards, games, nodes };
                 let (device, _lock) = self.open(device, evaluator)?;
                 if let Some(device) = device {
-                    let network = models::load_network(evaluator)?;
+                    // A warning would only be read as part of a later error.
+                    let network = models::load_for_device(evaluator)?.parameters;
                     let batch = gerenuk_gpu::SelfPlay { network, seed, shards, games, nodes };
                     batch.run_shards(index..shards, &device, folder, &|_| ())?;
                 } else {
