@@ -7,7 +7,7 @@ use clap::value_parser;
 use gerenuk_files::Draft;
 use gerenuk_learn::{glimpse, lookout::Lesson};
 
-use crate::{models, progress, recipe::parse_lambda};
+use crate::{models, progress, recipe::parse_share};
 
 pub const EPOCHS: u32 = 6;
 
@@ -21,14 +21,17 @@ pub struct Arguments {
     /// Files of `data glimpse`, or folders of them, to learn from as well
     #[arg(long, value_name = "PATH")]
     glimpses: Vec<PathBuf>,
-    /// nnue or a network file; any lookout that it has is replaced, and half believed
+    /// nnue or a network file; any lookout that it has is taken to have played the games
     #[arg(long, value_name = "FILE", default_value = "nnue")]
     from: PathBuf,
+    /// The share of a game's target that comes from that lookout; less suits more games
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = parse_share)]
+    inheritance: f32,
     /// Passes over the data
     #[arg(long, default_value_t = EPOCHS, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
     /// What a later change of the score adds to a target, for each ply that it lies ahead
-    #[arg(long, default_value_t = 0.9, value_parser = parse_lambda)]
+    #[arg(long, default_value_t = 0.9, value_parser = parse_share)]
     lambda: f32,
     /// Chooses the first weights and the order of the data
     #[arg(long, default_value_t = 1)]
@@ -43,7 +46,7 @@ impl Arguments {
         let (file, draft) = (models::load_file(&self.from)?, Draft::new(&self.out)?);
         let glimpses = glimpse::read(&self.glimpses)?;
         let data = models::load_data(&self.data, self.lambda)?;
-        teach(Lesson::new(file, &data, &glimpses)?, self.epochs, self.seed, draft)
+        teach(Lesson::new(file, &data, &glimpses, self.inheritance)?, self.epochs, self.seed, draft)
     }
 }
 

@@ -10,6 +10,7 @@ use gerenuk_eval::{
     Model,
     classical::Weights,
     internals::NetworkFile,
+    lookout::Lookout,
     nnue::{Network, Parameters},
 };
 use gerenuk_files::InFile;
@@ -40,8 +41,8 @@ pub fn is_network(name: &Path) -> bool {
     !is_weights && !matches!(name.to_str(), Some("classical" | "material"))
 }
 
-pub fn has_lookout(model: &Model) -> bool {
-    matches!(model, Model::Nnue(network) if network.has_lookout())
+pub fn lookout_of(name: &Path) -> Result<Option<Lookout>> {
+    Ok(if is_network(name) { load_file(name)?.lookout } else { None })
 }
 
 /// An evaluator for a device, whose kernels know only networks.

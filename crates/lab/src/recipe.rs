@@ -40,8 +40,8 @@ pub fn parse_rate(text: &str) -> Result<f32> {
         .context("expected more than 0, and at most 1")
 }
 
-pub fn parse_lambda(text: &str) -> Result<f32> {
-    Some(text.parse()?).filter(|lambda| (0.0..=1.0).contains(lambda)).context("expected 0 to 1")
+pub fn parse_share(text: &str) -> Result<f32> {
+    Some(text.parse()?).filter(|share| (0.0..=1.0).contains(share)).context("expected 0 to 1")
 }
 
 /// A shape of which only the inputs count.

@@ -11,7 +11,7 @@ use crate::{
     course::Course,
     device::DeviceChoice,
     models,
-    recipe::{RecipeFlags, parse_lambda},
+    recipe::{RecipeFlags, parse_share},
 };
 
 /// Train a network on self-play games.
@@ -30,7 +30,7 @@ pub struct Arguments {
     recipe: RecipeFlags,
     /// What a later change of the score adds to a target, for each ply that it lies ahead; less is
     /// less noisy, which suits few games
-    #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_lambda)]
+    #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_share)]
     lambda: f32,
     /// First train a tutor for this many passes, and learn from its scores, which bear more
     /// epochs and a higher rate than those of few games

@@ -95,11 +95,6 @@ impl Network {
         })
     }
 
-    #[doc(hidden)]
-    pub fn has_lookout(&self) -> bool {
-        self.lookout.is_some()
-    }
-
     pub(crate) fn pawn_value(&self) -> u16 {
         self.pawn_value
     }

@@ -14,7 +14,7 @@ pub use self::run::Run;
 use crate::{
     cluster::Dispatcher,
     device::DeviceChoice,
-    recipe::{RecipeFlags, parse_lambda},
+    recipe::{RecipeFlags, parse_share},
 };
 
 const MAX_MINUTES: f64 = 1e6;
@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
     window: u16,
     /// On the processor: how far ahead a target looks, as in train
-    #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_lambda)]
+    #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_share)]
     lambda: f32,
     /// On the processor: a network that carries on learns from a tutor, as in train
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]

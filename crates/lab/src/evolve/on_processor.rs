@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use cpu_time::ProcessTime;
+use gerenuk_eval::{internals::NetworkFile, lookout::Lookout};
 use gerenuk_files::{Draft, InFile};
 use gerenuk_learn::{SelfPlay, lookout::Lesson};
 
@@ -52,7 +53,7 @@ fn play_train_and_test(
     selfplay::play(&batch, &teacher, &run.folder_of(number), cluster, flags.device.device)?;
     if !run.candidate(number).exists() {
         // Without a lookout of its own, it could not beat a teacher that has one.
-        train_candidate(flags, run, models::has_lookout(&batch.model))?;
+        train_candidate(flags, run, models::lookout_of(&teacher)?)?;
     }
     let pairs = duel::on_processor(
         [&run.candidate(number), &teacher],
@@ -66,7 +67,7 @@ fn play_train_and_test(
 }
 
 /// Carries on from the last candidate, promoted or not, if it fits the shape that is asked for.
-fn train_candidate(flags: &Arguments, run: &Run, needs_lookout: bool) -> Result<()> {
+fn train_candidate(flags: &Arguments, run: &Run, lookout: Option<Lookout>) -> Result<()> {
     let number = run.current();
     let previous = Some(run.candidate(number - 1)).filter(|path| path.exists());
     let previous = Some(previous.unwrap_or(run.teacher())).filter(|name| models::is_network(name));
@@ -84,7 +85,7 @@ fn train_candidate(flags: &Arguments, run: &Run, needs_lookout: bool) -> Result<
     let folders: Vec<_> = folders.filter(has_games).collect();
     let (data, candidate) = (|| models::load_data(&folders, flags.lambda), run.candidate(number));
     let course = Course { recipe, start, tutor_epochs: flags.tutor_epochs, lookout: None };
-    if !needs_lookout {
+    if lookout.is_none() {
         return course.run(data()?, None, &candidate);
     }
     let plain = candidate.with_file_name("plain.nnue");
@@ -93,7 +94,8 @@ fn train_candidate(flags: &Arguments, run: &Run, needs_lookout: bool) -> Result<
         let losses = Losses::path(&candidate);
         std::fs::rename(Losses::path(&plain), &losses).in_file(&losses)?;
     }
-    let (file, draft) = (models::load_file(&plain)?, Draft::new(&candidate)?);
-    let seed = flags.seed_of(number);
-    lookout::teach(Lesson::new(file, &data()?, &[])?, lookout::EPOCHS, seed, draft)
+    let file = NetworkFile { lookout, ..models::load_file(&plain)? };
+    let (draft, seed) = (Draft::new(&candidate)?, flags.seed_of(number));
+    // The teacher's lookout was fitted to the errors of another network, so none of it is inherited.
+    lookout::teach(Lesson::new(file, &data()?, &[], 0.0)?, lookout::EPOCHS, seed, draft)
 }

@@ -2,15 +2,12 @@
 
 use std::{fs, path::Path};
 
-use gerenuk_eval::{
-    internals::NetworkFile,
-    nnue::{Network, Parameters},
-};
+use gerenuk_eval::{internals::NetworkFile, nnue::Parameters};
 
 use super::{lab, succeed};
 
 fn has_lookout(path: &Path) -> bool {
-    Network::from_bytes(&fs::read(path).unwrap()).unwrap().has_lookout()
+    NetworkFile::from_bytes(&fs::read(path).unwrap()).unwrap().lookout.is_some()
 }
 
 #[test]
@@ -29,6 +26,9 @@ fn a_lookout_learns_alike_on_any_threads_and_leaves_its_network_as_it_was() {
     assert!(one == three && has_lookout(&folder.join("a.nnue")));
     let (kept, built_in) = (Parameters::from_bytes(&one).unwrap(), Parameters::built_in());
     assert!(Parameters { pawn_value: built_in.pawn_value, ..kept } == built_in);
+
+    succeed(folder, "lookout games --inheritance 0 --out c.nnue");
+    assert!(fs::read(folder.join("c.nnue")).unwrap() != one);
 
     let trains = |from| format!("train games --from {from} --epochs 1 --out b.nnue");
     assert!(

@@ -53,6 +53,19 @@ pub fn first_weights(random: &mut fastrand::Rng) -> Vec<f32> {
     rows.into_flattened()
 }
 
+pub fn weights_of(lookout: &Lookout) -> Vec<f32> {
+    let mut weights = silent_weights();
+    for (index, (weight, &rounded)) in weights.iter_mut().zip(lookout.weights()).enumerate() {
+        *weight = f32::from(rounded) / scale_of(index / WIDTH);
+    }
+    weights
+}
+
+/// What 1.0 is in that row of a [`Lookout`].
+fn scale_of(row: usize) -> f32 {
+    f32::from(if row == OUTPUT_ROW { OUTPUT_SCALE } else { ONE })
+}
+
 #[derive(Clone, Copy)]
 pub struct Weights<'a>(&'a [Row]);
 
@@ -62,10 +75,10 @@ impl<'a> Weights<'a> {
     }
 
     pub fn rounded(self) -> Lookout {
-        Lookout::from_weights(self.0[..ROWS].iter().enumerate().flat_map(|(index, row)| {
-            let scale = f32::from(if index == OUTPUT_ROW { OUTPUT_SCALE } else { ONE });
-            row.map(|weight| (weight * scale).round() as i16)
-        }))
+        let round = |(index, row): (usize, &Row)| {
+            row.map(|weight| (weight * scale_of(index)).round() as i16)
+        };
+        Lookout::from_weights(self.0[..ROWS].iter().enumerate().flat_map(round))
     }
 
     /// Pulls the inputs' weights towards zero. Unlike a decay, it holds the rare ones hardest.
@@ -158,6 +171,12 @@ mod tests {
             let ratio = (above - below) / 0.004 / f64::from(slopes[index]);
             assert!((ratio - 1.0).abs() < 0.05, "row {row}: {ratio}");
         }
+    }
+
+    #[test]
+    fn training_carries_on_from_the_very_lookout() {
+        let lookout = Weights::of(&example(false).0).rounded();
+        assert_eq!(Weights::of(&weights_of(&lookout)).rounded(), lookout);
     }
 
     #[test]

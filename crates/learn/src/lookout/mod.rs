@@ -34,37 +34,35 @@ const DECAY: f32 = 0.2;
 /// What there is to learn is faint beside the luck of the games, so the weights are held in. This
 /// is the pull in one pass over all the examples, so more of them are held less.
 const PENALTY: f32 = 12.0;
-/// The share of a game's target that comes from the lookout that is being replaced. It hands on
-/// what earlier games taught, and has none of the luck of these.
-const INHERITANCE: f32 = 0.5;
 
 /// A network that is being given a lookout.
 pub struct Lesson<'a> {
-    parameters: Parameters,
+    file: NetworkFile,
     data: &'a Dataset,
     training: Vec<Example>,
     validation: Vec<Example>,
 }
 
 impl<'a> Lesson<'a> {
-    /// Scores every position with the network.
+    /// Scores every position with the network. If it has a lookout, that one is taken to have played
+    /// the games, and gives the share `inheritance` of their targets. So it hands on what earlier
+    /// games taught, with none of the luck of these.
     pub fn new(
         file: NetworkFile,
         data: &'a Dataset,
         glimpses: &[Sample],
+        inheritance: f32,
     ) -> Result<Self, NetworkError> {
         let plain = Arc::new(Network::new(&file.parameters)?);
-        let mut training = Example::all_of(&plain, &data.training, false);
+        let [mut training, mut validation] = [&data.training, &data.validation]
+            .map(|samples| Example::all_of(&plain, samples, false));
         if let Some(lookout) = &file.lookout {
-            training.par_iter_mut().for_each(|example| {
-                let known = example.corrected_by(lookout);
-                example.sample.target += INHERITANCE * (known - example.sample.target);
-            });
+            training.par_iter_mut().for_each(|example| example.inherit(lookout, inheritance));
+            validation.par_iter_mut().for_each(|example| example.inherit(lookout, 0.0));
         }
         training.extend(Example::all_of(&plain, glimpses, true));
         fastrand::Rng::with_seed(0).shuffle(&mut training);
-        let validation = Example::all_of(&plain, &data.validation, false);
-        Ok(Self { parameters: file.parameters, data, training, validation })
+        Ok(Self { file, data, training, validation })
     }
 
     /// The validation loss with no lookout, or `None` if there are too few positions.
@@ -76,7 +74,10 @@ impl<'a> Lesson<'a> {
     /// The network with its lookout. The same arguments give the same weights on any threads.
     pub fn run(self, epochs: u32, seed: u64, watch: &mut dyn FnMut(Epoch)) -> NetworkFile {
         let (mut random, simd) = (fastrand::Rng::with_seed(seed), Simd::best());
-        let mut adam = Adam::new(gradient::first_weights(&mut random));
+        let mut adam = Adam::new(match &self.file.lookout {
+            Some(lookout) => gradient::weights_of(lookout),
+            None => gradient::first_weights(&mut random),
+        });
         let mut batches: Vec<_> = self.training.chunks(BATCH).collect();
         let (mut step, steps) = (0, u64::from(epochs) * batches.len() as u64);
         for number in 1..=epochs {
@@ -100,7 +101,7 @@ impl<'a> Lesson<'a> {
                 validation_loss: Weights::of(&adam.values).loss(&self.validation),
             });
         }
-        finished(self.parameters, Weights::of(&adam.values).rounded(), self.data)
+        finished(self.file.parameters, Weights::of(&adam.values).rounded(), self.data)
     }
 }
 

@@ -27,7 +27,7 @@ struct Remainder {
 
 impl Remainder {
     fn of(example: &Example, lookout: &Lookout) -> Self {
-        let points = example.corrected_by(lookout);
+        let points = example.expectations(lookout).played;
         Self {
             own_points: Score::estimate(example.score).expected_points(),
             // A greater error is mostly a tactic, which is the lookout's business.
@@ -89,8 +89,8 @@ mod tests {
         let fork = "r3k3/pp3ppp/8/1N6/8/8/PP3PPP/4K3 w".parse().unwrap();
         let own = plain.evaluate(&fork).expected_points();
         let lookout = lookout.unwrap();
-        let known =
-            Example::all_of(&plain, &[Sample::new(&fork, 0.0)], false)[0].corrected_by(&lookout);
+        let examples = Example::all_of(&plain, &[Sample::new(&fork, 0.0)], false);
+        let known = examples[0].expectations(&lookout).played;
         assert!((known - own).abs() > 0.01);
 
         for (errors, left) in [
