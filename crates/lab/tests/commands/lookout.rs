@@ -105,7 +105,7 @@ fn glimpses_are_alike_on_any_threads_and_teach_a_lookout_unless_they_are_damaged
     });
     assert!(one == three && one.len() > 1000);
 
-    let teach = |more: &str| format!("lookout games --epochs 1 {more} --out a.nnue");
+    let teach = |more: &str| format!("lookout games {more} --out a.nnue");
     let [without, with] = ["", "--glimpses seen-1"].map(|more| {
         succeed(folder, &teach(more));
         fs::read(folder.join("a.nnue")).unwrap()
