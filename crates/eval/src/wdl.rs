@@ -14,7 +14,7 @@ pub struct WdlModel {
 
 impl WdlModel {
     /// Fitted to the built-in network's games by `gerenuk-lab fit-wdl`.
-    pub const FITTED: Self = Self { midpoint: [128.0, 55.0], spread: [29.0, 44.0] };
+    pub const FITTED: Self = Self { midpoint: [110.0, 68.0], spread: [18.0, 53.0] };
 
     /// The share of the starting material that is on the board, at most 1.
     pub fn material(position: &Position) -> f64 {
