@@ -9,7 +9,7 @@ use super::{
 };
 
 /// A position from the side of `us`, with what each side attacks.
-pub(super) struct Contest<'a> {
+pub(crate) struct Contest<'a> {
     pub position: &'a Position,
     pub us: Color,
     pub ours: &'a Reach,

@@ -1,7 +1,7 @@
 //! The classical evaluation: a weighted count of things that players know by name, blended from
 //! middlegame to endgame as the pieces come off.
 
-mod contest;
+pub(crate) mod contest;
 pub(crate) mod facts;
 mod inspect;
 pub(crate) mod pawns;

@@ -2,27 +2,21 @@
 
 use std::hint::select_unpredictable;
 
-use gerenuk_chess::{Bitboard, Color, Position, Role, Square, attacks};
+use gerenuk_chess::{Bitboard, Color, Role, Square, attacks};
 
 use super::inputs::{Kind, Rows, any, count};
 use crate::{
-    classical::{
-        pawns::span,
-        pieces::{Reach, zone_around},
-    },
+    classical::{contest::Contest, pawns::span, pieces::zone_around},
     simd::Cpu,
     worth::Worths,
 };
 
 const FAR_HALF: Bitboard = Bitboard(u64::MAX << 32);
 
-/// A position from the side of `us`, with what each side attacks.
+/// A contest, with what the lookout needs to describe it.
 pub struct Attacker<'a, C> {
     pub cpu: C,
-    pub position: &'a Position,
-    pub us: Color,
-    pub ours: &'a Reach,
-    pub theirs: &'a Reach,
+    pub contest: Contest<'a>,
     pub worths: Worths<C>,
     /// That of the enemy king.
     pub king_sight: Sight,
@@ -56,7 +50,7 @@ impl<C: Cpu> Attacker<'_, C> {
 
     #[inline(always)]
     fn describe_ground(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs, .. } = *self;
+        let Contest { position, us, ours, theirs } = self.contest;
         let men = |role| count::<2>(position.pieces(us, role));
         rows.add(
             Kind::Army,
@@ -88,7 +82,7 @@ impl<C: Cpu> Attacker<'_, C> {
 
     #[inline(always)]
     fn describe_threats(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs, .. } = *self;
+        let Contest { position, us, ours, theirs } = self.contest;
         let (men, pieces) =
             (position.side(!us) & !position.role(Role::King), position.officers(!us));
         let harried = ours.of(Role::Pawn) & pieces
@@ -104,7 +98,7 @@ impl<C: Cpu> Attacker<'_, C> {
 
     #[inline(always)]
     fn describe_victims(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs, .. } = *self;
+        let Contest { position, us, ours, theirs } = self.contest;
         let loose_pawns = position.pieces(!us, Role::Pawn) & !theirs.of(Role::Pawn);
         let by_minors = ours.of(Role::Pawn) | ours.of(Role::Knight) | ours.of(Role::Bishop);
         let attacks = [ours.of(Role::Pawn), by_minors, by_minors | ours.of(Role::Rook)];
@@ -121,7 +115,7 @@ impl<C: Cpu> Attacker<'_, C> {
 
     #[inline(always)]
     fn describe_king(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs, .. } = *self;
+        let Contest { position, us, ours, theirs } = self.contest;
         let (king, queen) = (position.king(!us), any(position.pieces(us, Role::Queen)));
         let (zone, beside) = (zone_around(king), theirs.of(Role::King));
         let weak = ours.all & !theirs.twice & (!theirs.all | beside | theirs.of(Role::Queen));
@@ -165,7 +159,8 @@ impl<C: Cpu> Attacker<'_, C> {
     /// between it and one of our sliders.
     #[inline(always)]
     fn veils(&self, king: Square, line: Role, seen: Bitboard) -> Bitboard {
-        let (position, us, occupied) = (self.position, self.us, self.position.occupied());
+        let Contest { position, us, .. } = self.contest;
+        let occupied = position.occupied();
         let sliders = position.pieces(us, line) | position.pieces(us, Role::Queen);
         let mut veils = Bitboard::EMPTY;
         for from in sliders & attacks::of(us, line, king, occupied & !seen) & !seen {

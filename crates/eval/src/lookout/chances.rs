@@ -6,7 +6,10 @@ use super::{
     attack::{Attacker, Sight},
     inputs::{Kind, Rows, any},
 };
-use crate::simd::{Cpu, Quad};
+use crate::{
+    classical::contest::Contest,
+    simd::{Cpu, Quad},
+};
 
 /// Those of the lanes of a [`Quad`].
 const PIECES: [Role; 4] = [Role::Knight, Role::Bishop, Role::Rook, Role::Queen];
@@ -21,7 +24,7 @@ impl<C: Cpu> Attacker<'_, C> {
     /// It looks back from the victims, since they are fewer than the moves.
     #[inline(always)]
     fn describe_forks(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { cpu, position, us, ours, theirs, worths, .. } = *self;
+        let Self { cpu, contest: Contest { position, us, ours, theirs }, worths, .. } = *self;
         let (majors, queens) = (position.straight_sliders(), position.role(Role::Queen));
         let (men, loose) = (position.side(!us) & !position.role(Role::King), !theirs.all);
         let reach = Quad::new(cpu, PIECES.map(|role| ours.of(role)));
@@ -55,7 +58,7 @@ impl<C: Cpu> Attacker<'_, C> {
 
     #[inline(always)]
     fn describe_pushes(&self, rows: &mut Rows<impl FnMut(usize)>) {
-        let Self { position, us, ours, theirs, worths, .. } = *self;
+        let Self { contest: Contest { position, us, ours, theirs }, worths, .. } = *self;
         let steps = position.pieces(us, Role::Pawn).ahead(us) & !position.occupied();
         let leaps = (steps & Bitboard::rank(us, 2)).ahead(us) & !position.occupied();
         let pushes = (steps | leaps) & (ours.all | !theirs.all);
@@ -69,7 +72,7 @@ impl<C: Cpu> Attacker<'_, C> {
     /// Where each piece could stand without being lost.
     #[inline(always)]
     fn safe_squares(&self) -> Quad<C> {
-        let Self { cpu, position, us, ours, theirs, .. } = *self;
+        let Self { cpu, contest: Contest { position, us, ours, theirs }, .. } = *self;
         let held = !position.side(us) & (!theirs.all | ours.twice & !theirs.twice);
         let for_minors = held & !theirs.of(Role::Pawn);
         let for_rooks = for_minors & !theirs.of(Role::Knight) & !theirs.of(Role::Bishop);

@@ -6,7 +6,7 @@ use super::{
     attack::{Attacker, Sight},
     sweep::{Activity, color_of, sweep},
 };
-use crate::{endgame::force, simd::Cpu, worth::Worths};
+use crate::{classical::contest::Contest, endgame::force, simd::Cpu, worth::Worths};
 
 /// Declares each kind of input with the number of cases that each of its parts has.
 macro_rules! kinds {
@@ -121,7 +121,8 @@ pub fn for_each_row(cpu: impl Cpu, position: &Position, score: i32, mut visit: i
     for side in 0..2 {
         let (us, ours, theirs) = (color_of(position, side), &reaches[side], &reaches[1 - side]);
         let king_sight = Sight::of(position.king(!us), position.occupied());
-        let attacker = Attacker { cpu, position, us, ours, theirs, worths, king_sight };
+        let contest = Contest { position, us, ours, theirs };
+        let attacker = Attacker { cpu, contest, worths, king_sight };
         let rows = &mut Rows::of(side, &mut visit);
         attacker.describe(rows);
         if side == 0 {
