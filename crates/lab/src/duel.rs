@@ -49,7 +49,8 @@ impl Arguments {
         let result = match device.open()? {
             None => on_processor([&first, &second], pairs, nodes, seed, cluster)?,
             Some(device) => {
-                let networks = [&models::load_network(&first)?, &models::load_network(&second)?];
+                let networks =
+                    [&models::load_for_device(&first)?, &models::load_for_device(&second)?];
                 let bar = progress::bar("Testing", "games", 2 * pairs);
                 let on_games = |games| bar.inc(games);
                 gerenuk_gpu::duel(&device, networks, pairs, nodes, seed, &on_games)?

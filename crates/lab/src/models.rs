@@ -45,8 +45,16 @@ pub fn lookout_of(name: &Path) -> Result<Option<Lookout>> {
     Ok(if is_network(name) { load_file(name)?.lookout } else { None })
 }
 
-/// An evaluator for a device, whose kernels know only networks.
-pub fn load_for_device(name: &Path) -> Result<NetworkFile> {
+/// An evaluator for a device, whose kernels know only networks. Warns if a lookout is left out.
+pub fn load_for_device(name: &Path) -> Result<Parameters> {
+    Ok(without_lookout(device_file(name)?, name))
+}
+
+pub fn load_for_device_quietly(name: &Path) -> Result<Parameters> {
+    Ok(device_file(name)?.parameters)
+}
+
+fn device_file(name: &Path) -> Result<NetworkFile> {
     if name == "material" {
         return Ok(NetworkFile { parameters: gerenuk_gpu::material_network(), lookout: None });
     }
@@ -56,11 +64,6 @@ pub fn load_for_device(name: &Path) -> Result<NetworkFile> {
         name.display()
     );
     load_file(name)
-}
-
-/// The part of that which a device uses.
-pub fn load_network(name: &Path) -> Result<Parameters> {
-    Ok(without_lookout(load_for_device(name)?, name))
 }
 
 /// For a command that has no use for a lookout, and says so.

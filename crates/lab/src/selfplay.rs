@@ -59,7 +59,7 @@ impl Arguments {
             let batch = SelfPlay { model, seed, shards, games, nodes };
             batch.run_assaults(&self.out, &|games| bar.inc(games))?;
         } else if let Some(device) = cluster.map_or_else(|| self.device.open(), |_| Ok(None))? {
-            let network = models::load_network(&self.evaluator)?;
+            let network = models::load_for_device(&self.evaluator)?;
             let batch = gerenuk_gpu::SelfPlay { network, seed, shards, games, nodes };
             let bar = progress::bar("Playing", "games", shards * games);
             let tally = batch.run(&device, &self.out, &|games| bar.inc(games))?;

@@ -45,7 +45,7 @@ impl Arguments {
                 let (device, _lock) = self.open(device, evaluator)?;
                 if let Some(device) = device {
                     // A warning would only be read as part of a later error.
-                    let network = models::load_for_device(evaluator)?.parameters;
+                    let network = models::load_for_device_quietly(evaluator)?;
                     let batch = gerenuk_gpu::SelfPlay { network, seed, shards, games, nodes };
                     batch.run_shards(index..shards, &device, folder, &|_| ())?;
                 } else {

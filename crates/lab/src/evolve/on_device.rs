@@ -24,7 +24,7 @@ const TEST_NODES: u64 = 200;
 pub fn evolve(flags: &Arguments, device: &Device, time: Duration) -> Result<()> {
     let mut run = Run::open(&flags.out, flags.from.as_deref().unwrap_or(Path::new("material")))?;
     let teacher = Some(run.teacher()).filter(|name| name != "material");
-    let start = teacher.as_deref().map(models::load_network).transpose()?;
+    let start = teacher.as_deref().map(models::load_for_device).transpose()?;
     let plan = Plan {
         recipe: flags.recipe.recipe(start.as_ref(), flags.seed_of(run.current())),
         start,
