@@ -66,19 +66,25 @@ impl Example {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use gerenuk_eval::{Model, internals::NetworkFile};
 
     use super::*;
 
+    /// The two parts of the built-in network, and a fork that the first one overlooks.
+    pub fn overlooked_fork() -> (Arc<Network>, Lookout, Example) {
+        let NetworkFile { parameters, lookout } = NetworkFile::built_in();
+        let plain = Arc::new(Network::new(&parameters).unwrap());
+        let fork = "r3k3/pp3ppp/8/1N6/8/8/PP3PPP/4K3 w".parse().unwrap();
+        let example = Example::all_of(&plain, &[Sample::new(&fork, 0.0)], false).remove(0);
+        (plain, lookout.unwrap(), example)
+    }
+
     #[test]
     fn a_lookout_learns_only_what_it_did_not_expect_of_its_own_games() {
-        let NetworkFile { parameters, lookout } = NetworkFile::built_in();
-        let (plain, lookout) = (Arc::new(Network::new(&parameters).unwrap()), lookout.unwrap());
-        let fork = "r3k3/pp3ppp/8/1N6/8/8/PP3PPP/4K3 w".parse().unwrap();
-        let mut example = Example::all_of(&plain, &[Sample::new(&fork, 0.0)], false).remove(0);
+        let (_, lookout, mut example) = overlooked_fork();
         let Expectations { fitted, played } = example.expectations(&lookout);
-        assert_eq!(played, Model::nnue().evaluate(&fork).expected_points());
+        assert_eq!(played, Model::nnue().evaluate(&example.sample.position()).expected_points());
         assert!((played - fitted).abs() > 0.001);
 
         for (surprise, share, learned) in [(0.0, 0.0, 0.0), (0.1, 0.0, 0.1), (0.1, 0.75, 0.025)] {

@@ -78,19 +78,15 @@ fn retarget(samples: &mut [Sample], network: &Arc<Network>, lookout: &Lookout) {
 
 #[cfg(test)]
 mod tests {
-    use gerenuk_eval::internals::NetworkFile;
-
     use super::*;
+    use crate::lookout::example::tests::overlooked_fork;
 
     #[test]
     fn only_errors_that_neither_the_lookout_nor_a_bias_explains_are_left() {
-        let NetworkFile { parameters, lookout } = NetworkFile::built_in();
-        let plain = Arc::new(Network::new(&parameters).unwrap());
-        let fork = "r3k3/pp3ppp/8/1N6/8/8/PP3PPP/4K3 w".parse().unwrap();
+        let (plain, lookout, example) = overlooked_fork();
+        let fork = example.sample.position();
         let own = plain.evaluate(&fork).expected_points();
-        let lookout = lookout.unwrap();
-        let examples = Example::all_of(&plain, &[Sample::new(&fork, 0.0)], false);
-        let known = examples[0].expectations(&lookout).played;
+        let known = example.expectations(&lookout).played;
         assert!((known - own).abs() > 0.01);
 
         for (errors, left) in [
