@@ -83,10 +83,12 @@ test('a game, a review and a change of position in Firefox', async () => {
     browser: 'firefox',
     executablePath: findProgram('FIREFOX', ['firefox-esr', 'firefox']),
     extraPrefsFirefox: { 'network.dns.disabled': true },
+    // Firefox 140 lacks a command with which Puppeteer sets a viewport, so the window is sized.
+    defaultViewport: null,
+    args: ['--width=1280', '--height=950'],
   });
   try {
     const page = await browser.newPage();
-    await page.setViewport({ width: 1280, height: 860 });
     await page.goto(PAGE);
     const click = (text: string) => page.locator(`::-p-text(${text})`).click();
     const says = (selector: string, text: string) =>
