@@ -90,30 +90,37 @@ test('a game, a review and a change of position in Firefox', async () => {
   try {
     const page = await browser.newPage();
     await page.goto(PAGE);
-    const click = (text: string) => page.locator(`::-p-text(${text})`).click();
-    const says = (selector: string, text: string) =>
-      page.waitForFunction(
-        (selector, text) => document.querySelector(selector)?.textContent?.includes(text),
-        {},
-        selector,
-        text,
-      );
-    const { x, y, width } = (await (await page.waitForSelector('cg-board'))?.boundingBox()) ?? {
-      x: 0,
-      y: 0,
-      width: 0,
+    // In Firefox 140 the page's ban on eval also stops Puppeteer's own waiting, so this polls.
+    const find = async (selector: string, text: string) => {
+      const box = () =>
+        page.evaluate(
+          (selector, text) =>
+            [...document.querySelectorAll(selector)]
+              .find((element) => element.textContent?.includes(text))
+              ?.getBoundingClientRect()
+              .toJSON() as DOMRect | undefined,
+          selector,
+          text,
+        );
+      await expect.poll(box, { message: text, timeout: 30_000 }).toBeDefined();
+      return (await box()) as DOMRect;
     };
+    const click = async (text: string) => {
+      const { x, y, width, height } = await find('button', text);
+      await page.mouse.click(x + width / 2, y + height / 2);
+    };
+    const { x, y, width } = await find('cg-board', '');
     for (const row of [6.5, 4.5])
       await page.mouse.click(x + (4.5 * width) / 8, y + (row * width) / 8);
-    await says('main > [role=status]', 'Black: ');
+    await find('main > [role=status]', 'Black: ');
     for (const text of ['Resign', 'Really?', 'Review this game']) await click(text);
-    await says('.accuracy', '%');
+    await find('.accuracy', '%');
     await page.click('a[href="#analyse"]');
-    await says('button.line', ' 1. ');
+    await find('button.line', ' 1. ');
     await page.keyboard.press('ArrowRight');
-    await says('button.line', ' 1... ');
+    await find('button.line', ' 1... ');
     await page.click('a[href="#library"]');
-    await says('.games', 'You – Gerenuk');
+    await find('.games', 'You – Gerenuk');
     expect(await page.$$('.warning')).toEqual([]);
   } finally {
     await browser.close();
