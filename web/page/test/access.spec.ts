@@ -91,8 +91,13 @@ test('a game, a review and a change of position in Firefox', async () => {
     const page = await browser.newPage();
     await page.goto(PAGE);
     // In Firefox 140 the page's ban on eval also stops Puppeteer's own waiting, so this polls.
-    const find = async (selector: string, text: string) => {
-      const box = () =>
+    const poll = expect.configure({ timeout: 30_000 }).poll;
+    const textOf = (selector: string) =>
+      page.evaluate((selector) => document.querySelector(selector)?.textContent ?? '', selector);
+    const says = (selector: string, text: string) => poll(() => textOf(selector)).toContain(text);
+    const boxOf = async (selector: string, text = '') => {
+      let box: DOMRect | undefined;
+      const look = () =>
         page.evaluate(
           (selector, text) =>
             [...document.querySelectorAll(selector)]
@@ -102,25 +107,25 @@ test('a game, a review and a change of position in Firefox', async () => {
           selector,
           text,
         );
-      await expect.poll(box, { message: text, timeout: 30_000 }).toBeDefined();
-      return (await box()) as DOMRect;
+      await poll(async () => (box = await look()), `${selector} ${text}`).toBeDefined();
+      return box as DOMRect;
     };
     const click = async (text: string) => {
-      const { x, y, width, height } = await find('button', text);
+      const { x, y, width, height } = await boxOf('button', text);
       await page.mouse.click(x + width / 2, y + height / 2);
     };
-    const { x, y, width } = await find('cg-board', '');
+    const { x, y, width } = await boxOf('cg-board');
     for (const row of [6.5, 4.5])
       await page.mouse.click(x + (4.5 * width) / 8, y + (row * width) / 8);
-    await find('main > [role=status]', 'Black: ');
+    await says('main > [role=status]', 'Black: ');
     for (const text of ['Resign', 'Really?', 'Review this game']) await click(text);
-    await find('.accuracy', '%');
+    await says('.accuracy', '%');
     await page.click('a[href="#analyse"]');
-    await find('button.line', ' 1. ');
+    await says('button.line', ' 1. ');
     await page.keyboard.press('ArrowRight');
-    await find('button.line', ' 1... ');
+    await says('button.line', ' 1... ');
     await page.click('a[href="#library"]');
-    await find('.games', 'You – Gerenuk');
+    await says('.games', 'You – Gerenuk');
     expect(await page.$$('.warning')).toEqual([]);
   } finally {
     await browser.close();
