@@ -1,5 +1,4 @@
-// Sets of squares, with a1 as bit 0. All is arithmetic: 32 lanes reading 32 places in a table
-// would cost more.
+// Sets of squares, with a1 as bit 0.
 #pragma once
 
 #include "warp.cuh"
@@ -10,14 +9,27 @@ constexpr Bitboard ALL_SQUARES = ~0ull;
 constexpr Bitboard DARK_SQUARES = 0xAA55AA55AA55AA55;
 constexpr Bitboard FIRST_RANK = 0xFF;
 constexpr Bitboard A_FILE = 0x0101010101010101;
-constexpr Bitboard A1_TO_H8 = 0x8040201008040201;
-constexpr Bitboard H1_TO_A8 = 0x0102040810204080;
 
 DEVICE int file_of(int square) { return square & 7; }
 DEVICE int rank_of(int square) { return square >> 3; }
 DEVICE Bitboard bit(int square) { return 1ull << square; }
 DEVICE bool contains(Bitboard squares, int square) { return squares >> square & 1; }
 DEVICE Bitboard below(int square) { return bit(square) - 1; }
+DEVICE Bitboard rank_through(int square) { return FIRST_RANK << (square & 56); }
+DEVICE Bitboard file_through(int square) { return A_FILE << file_of(square); }
+DEVICE Bitboard east_of(Bitboard squares) { return squares << 1 & ~A_FILE; }
+DEVICE Bitboard west_of(Bitboard squares) { return (squares & ~A_FILE) >> 1; }
+DEVICE Bitboard beside(Bitboard squares) { return east_of(squares) | west_of(squares); }
+
+// The square that has `n` of the set below it, by bisection.
+DEVICE int nth_square(Bitboard squares, int n) {
+    int square = 0;
+    UNROLL
+    for (int step = 32; step > 0; step /= 2) {
+        if (count_bits(squares & below(square + step)) <= n) square += step;
+    }
+    return square;
+}
 
 // In a king's steps.
 DEVICE int steps_between(int a, int b) {
@@ -29,26 +41,6 @@ DEVICE Bitboard shifted(Bitboard pattern, int squares) {
     return squares >= 0 ? pattern << squares : pattern >> -squares;
 }
 
-// The four lines through a square.
-struct Lines {
-    Bitboard rank, file, diagonal, antidiagonal;
-
-    DEVICE explicit Lines(int square)
-        : rank(FIRST_RANK << 8 * rank_of(square)),
-          file(A_FILE << file_of(square)),
-          diagonal(shifted(A1_TO_H8, 8 * (rank_of(square) - file_of(square)))),
-          antidiagonal(shifted(H1_TO_A8, 8 * (rank_of(square) + file_of(square) - 7))) {}
-
-    // The one that also holds another square, or the empty set.
-    DEVICE Bitboard through(int other) const {
-        return contains(rank, other)           ? rank
-               : contains(file, other)         ? file
-               : contains(diagonal, other)     ? diagonal
-               : contains(antidiagonal, other) ? antidiagonal
-                                               : 0;
-    }
-};
-
 // The squares numbered between two others. On a line through both, they lie between them.
 DEVICE Bitboard span(int a, int b) { return below(max(a, b)) & ~below(min(a, b)) << 1; }
 
@@ -57,7 +49,7 @@ DEVICE Bitboard span(int a, int b) { return below(max(a, b)) & ~below(min(a, b))
 DEVICE Bitboard slide(int square, Bitboard line, Bitboard occupied) {
     const Bitboard blockers = occupied & line & ~bit(square);
     const Bitboard up = blockers - bit(square);
-    const Bitboard down = reverse_bits(reverse_bits(blockers) - bit(63 - square));
+    const Bitboard down = reverse_bits(reverse_bits(blockers) - reverse_bits(bit(square)));
     return (up ^ down) & line;
 }
 

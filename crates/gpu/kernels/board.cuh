@@ -1,10 +1,7 @@
 // A position, spread over a warp: each lane holds one man, from the start of a game to its end.
 #pragma once
 
-#include "bitboard.cuh"
-
-enum Color { WHITE, BLACK };
-enum Role { PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, NO_ROLE };
+#include "geometry.cuh"
 
 // A piece on a square, or nothing. src/layout.rs makes the same bits.
 struct Man {
@@ -22,6 +19,7 @@ struct Man {
     DEVICE int color() const { return bits >> 6 & 1; }
     DEVICE int role() const { return bits >> 7 & 7; }
     DEVICE int piece() const { return bits >> 6 & 15; }  // As Piece::index.
+    DEVICE int place() const { return bits & 1023; }     // The piece and its square.
     DEVICE bool has(u32 flag) const { return bits & flag; }
     DEVICE Man without(u32 flags) const { return {bits & ~flags}; }
 
@@ -41,13 +39,9 @@ struct Man {
     }
 
     DEVICE Bitboard attacks(Bitboard occupied) const {
-        const int from = square();
-        const Lines lines(from);
-        const Bitboard straight =
-            slide(from, lines.rank, occupied) | slide(from, lines.file, occupied);
-        const Bitboard diagonal =
-            slide(from, lines.diagonal, occupied) | slide(from, lines.antidiagonal, occupied);
-        return steps() | (slides_straight() ? straight : 0) | (slides_diagonally() ? diagonal : 0);
+        const Sight sight(square(), occupied);
+        return steps() | (slides_straight() ? sight.straights : 0) |
+               (slides_diagonally() ? sight.diagonals : 0);
     }
 };
 
@@ -57,13 +51,9 @@ struct Aim {
     Bitboard path;  // What must be empty for that.
 
     DEVICE Aim(Man man, int target) {
-        const int from = man.square();
-        const Lines lines(from);
-        const Bitboard line = from == target ? 0 : lines.through(target);
-        const bool is_straight = contains(lines.rank | lines.file, target);
-        const bool slides = is_straight ? man.slides_straight() : man.slides_diagonally();
-        reaches = (line && slides) || contains(man.steps(), target);
-        path = line & span(from, target);
+        const Way way = GEOMETRY.ways[Geometry::index_of(man.square(), target)];
+        reaches = u32(way.pieces) >> man.piece() & 1;
+        path = way.path << min(man.square(), target);
     }
 
     DEVICE bool attacks(Bitboard occupied) const { return reaches && !(path & occupied); }
@@ -74,9 +64,9 @@ struct Aim {
 struct Move {
     enum Kind { QUIET = 1, CASTLING = 2, CAPTURE = 4, EN_PASSANT = 5, PROMOTION = 8 };
 
-    u16 bits;  // Zero is no move.
+    u32 bits;  // Sixteen of them. Zero is no move.
 
-    DEVICE static Move of(int lane, int to, int kind) { return {u16(kind << 12 | to << 6 | lane)}; }
+    DEVICE static Move of(int lane, int to, int kind) { return {u32(kind << 12 | to << 6 | lane)}; }
 
     DEVICE int lane() const { return bits & 31; }
     DEVICE int to() const { return bits >> 6 & 63; }
@@ -145,32 +135,33 @@ struct Board {
         return knights + count_bits(bishops) <= 1 || (knights == 0 && is_one_shade);
     }
 
-    // A hash of all that counts for repetition. A man's own key is SplitMix64 of its bits.
+    // A hash of all that counts for repetition. A man's own key is two scramblings of its bits.
     DEVICE u64 key() const {
-        u64 key = (man.bits + 1) * 0x9E3779B97F4A7C15;
-        key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9;
-        key = (key ^ key >> 27) * 0x94D049BB133111EB;
-        return warp::xor_of(man.exists() ? key ^ key >> 31 : 0) ^ (turn == BLACK ? ~0ull : 0);
+        u32 seed = (man.bits + 1) * 0x9E3779B1;
+        seed = man.exists() ? seed ^ seed >> 15 : 0;
+        const u32 low = seed * 0x85EBCA77, high = seed * 0xC2B2AE3D;
+        const u64 key = u64(high ^ high >> 13) << 32 | (low ^ low >> 16);
+        return warp::xor_of(key) ^ (turn == BLACK ? ~0ull : 0);
     }
 
     DEVICE Board after(Move move) const {
         const Man mover = man_in(move.lane());
-        const bool is_castling = move.kind() == Move::CASTLING;
-        const Castled castled(move.to(), mover.square());
-        const int to = is_castling ? castled.rook : move.to();
-
-        Man next = man.without(Man::JUST_JUMPED);
-        if (man.is_on(move.victim_square())) {
-            next = is_castling ? Man::of(KING, turn, castled.king) : Man::none();
-        } else if (warp::lane() == move.lane()) {
-            next = Man::of(move.is_promotion() ? move.new_role() : mover.role(), turn, to);
-            if (mover.role() == PAWN && abs(to - mover.square()) == 16) {
-                next.bits |= Man::JUST_JUMPED;
-            }
-        } else if ((is_castling || mover.role() == KING) && man.belongs_to(turn)) {
-            next = next.without(Man::MAY_CASTLE);
+        const bool is_pawn = mover.role() == PAWN, is_castling = move.kind() == Move::CASTLING;
+        Man moved = Man::of(mover.role(), turn, move.to()), struck = Man::none();
+        if (is_castling) {
+            const Castled castled(move.to(), mover.square());
+            moved = Man::of(ROOK, turn, castled.rook), struck = Man::of(KING, turn, castled.king);
+        } else if (is_pawn) {
+            if (move.is_promotion()) moved = Man::of(move.new_role(), turn, move.to());
+            if ((move.to() ^ mover.square()) == 16) moved.bits |= Man::JUST_JUMPED;
         }
-        return {next, !turn, move.is_capture() || mover.role() == PAWN ? 0 : clock + 1};
+        // With no branch on a lane's own man, the compiler can see that the clock is the same in
+        // all of them. Otherwise it guards every later call of the warp, at a third more code.
+        const bool ends_castling = (is_castling | (mover.role() == KING)) & (man.color() == turn);
+        Man next = man.without(Man::JUST_JUMPED | (ends_castling ? Man::MAY_CASTLE : 0));
+        if (warp::lane() == move.lane()) next = moved;
+        if (man.is_on(move.victim_square())) next = struck;
+        return {next, !turn, move.is_capture() | is_pawn ? 0 : clock + 1};
     }
 
     // No position before a pass counts as repeated after it, so the clock starts again.
@@ -188,6 +179,7 @@ struct Board {
 DEVICE int count_repeats(const u64* keys, int ply, int clock) {
     const int reach = min(ply, clock);
     int repeats = 0;
+    ROLLED
     for (int nearest = 4; nearest <= reach; nearest += 2 * 32) {
         const int distance = nearest + 2 * warp::lane();
         repeats += count_bits(warp::ballot(distance <= reach && keys[ply - distance] == keys[ply]));

@@ -7,7 +7,9 @@
 #include <string.h>
 
 #define DEVICE inline
+#define TABLE constexpr
 #define UNROLL
+#define ROLLED
 
 #define KERNEL(name, Job, resident_warps)                    \
     static void run_##name(const Job job);                   \
@@ -51,12 +53,20 @@ inline u32 xor_of(u32 value) { return meet(Operation::XOR, value); }
 inline u32 sum_of(u32 value) { return meet(Operation::SUM, value); }
 inline u32 max_of(u32 value) { return meet(Operation::MAX, value); }
 
+// The warps run one after another. This is not inline, which would share it between libraries.
+template <typename T>
+static T& scratch() {
+    static T place;
+    return place;
+}
+
 }  // namespace warp
 
 inline int count_bits(u32 bits) { return __builtin_popcount(bits); }
 inline int count_bits(u64 bits) { return __builtin_popcountll(bits); }
 inline int lowest_bit(u32 bits) { return __builtin_ctz(bits); }
 inline int lowest_bit(u64 bits) { return __builtin_ctzll(bits); }
+inline int highest_bit(u64 bits) { return 63 - __builtin_clzll(bits); }
 
 inline u64 reverse_bits(u64 bits) {
     const u64 masks[] = {0x5555555555555555, 0x3333333333333333, 0x0F0F0F0F0F0F0F0F};

@@ -48,6 +48,8 @@ DEVICE int king_hunt(const Board& board) {
 
 // Both scores are for the side to move.
 DEVICE int amend(const Board& board, int score) {
+    const u32 heavy_sides = warp::or_of(u32(board.man.slides_straight()) << board.man.color());
+    if (heavy_sides == (1 << WHITE | 1 << BLACK)) return score;
     const bool is_dead = cannot_win(board, score > 0 ? board.turn : !board.turn);
     return (is_dead ? score / DEAD_LEAD_DIVISOR : score) + king_hunt(board);
 }

@@ -58,13 +58,15 @@ DEVICE Bitboard en_passant_target(const Board& board, Bitboard occupied, int kin
     return result;
 }
 
+enum class Wanted { ALL_MOVES, CAPTURES_AND_QUEENS };
+
 // The squares that this lane's man may go to, with what is needed to name each move.
 struct Targets {
     Bitboard squares, theirs, en_passant;
     int king;
     bool promotes;
 
-    DEVICE explicit Targets(const Board& board) {
+    DEVICE Targets(const Board& board, Wanted wanted) {
         const Man man = board.man;
         const Bitboard ours = board.where(man.belongs_to(board.turn));
         theirs = board.where(man.belongs_to(!board.turn));
@@ -76,10 +78,17 @@ struct Targets {
         en_passant = en_passant_target(board, occupied, king);
         promotes = is_pawn && rank_of(man.square()) == (board.turn == WHITE ? 6 : 1);
 
-        squares = is_pawn ? (attacks & theirs) | pawn_pushes(man, occupied) : attacks & ~ours;
+        squares = attacks & theirs;
+        if (wanted == Wanted::ALL_MOVES || warp::any(is_ours && promotes)) {
+            const Bitboard others = is_pawn ? pawn_pushes(man, occupied) : attacks & ~occupied;
+            if (wanted == Wanted::ALL_MOVES || promotes) squares |= others;
+        }
         squares &= man.role() == KING ? ~dangers.threats : dangers.ends_check;
-        if (contains(dangers.pinned, man.square())) squares &= Lines(king).through(man.square());
-        if (man.has(Man::MAY_CASTLE) && may_castle(king, man.square(), occupied, dangers)) {
+        if ((dangers.pinned & ours) && contains(dangers.pinned, man.square())) {
+            squares &= line_through(king, man.square());
+        }
+        if (wanted == Wanted::ALL_MOVES && is_ours && man.has(Man::MAY_CASTLE) &&
+            may_castle(king, man.square(), occupied, dangers)) {
             squares |= bit(king);
         }
         squares = is_ours ? squares | en_passant : 0;
@@ -96,30 +105,31 @@ struct Targets {
     }
 };
 
-enum class Wanted { ALL_MOVES, CAPTURES_AND_QUEENS };
+// A move, and above it how soon to try it, so that the greatest is the soonest.
+struct ListedMove {
+    u32 bits;
 
-// A move, and how soon to try it.
-struct alignas(4) ListedMove {
-    Move move;
-    u16 priority;
+    DEVICE static ListedMove of(Move move, int priority) {
+        return {u32(priority) << 16 | move.bits};
+    }
+
+    DEVICE Move move() const { return {bits & 0xFFFF}; }
+    DEVICE int priority() const { return bits >> 16; }
 };
 
 using MoveList = ListedMove[MAX_MOVES];
 
 // Fills the list, and returns its length. In each round, every lane with a move left adds one.
-DEVICE int list_moves(const Board& board, Wanted wanted, MoveList& list) {
-    const Targets targets(board);
-    const bool wants_all = wanted == Wanted::ALL_MOVES;
-    const int last_role = targets.promotes && wants_all ? KNIGHT : QUEEN;
+DEVICE int list_moves(const Board& board, Wanted wanted, ListedMove* list) {
+    const Targets targets(board, wanted);
+    const int last_role = targets.promotes && wanted == Wanted::ALL_MOVES ? KNIGHT : QUEEN;
     Bitboard left = targets.squares;
-    if (!wants_all && !targets.promotes) left &= targets.theirs | targets.en_passant;
-
     int length = 0, new_role = QUEEN;
     warp::sync();
     while (const u32 lanes = warp::ballot(left != 0)) {
         if (left) {
-            list[length + warp::place_among(lanes)] = {targets.move_to(lowest_bit(left), new_role),
-                                                       0};
+            list[length + warp::place_among(lanes)] = {
+                targets.move_to(lowest_bit(left), new_role).bits};
             if (new_role-- == last_role) left &= left - 1, new_role = QUEEN;
         }
         length += count_bits(lanes);

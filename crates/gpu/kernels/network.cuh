@@ -2,6 +2,7 @@
 #pragma once
 
 #include "endgame.cuh"
+#include "lookout.cuh"
 #include "row.cuh"
 #include "shape.cuh"
 
@@ -13,9 +14,21 @@ struct Network {
     Shape shape;
     int output_biases[MAX_BUCKETS];
     float score_per_output;
+    bool has_lookout;
+    alignas(128) Lookout lookout;
     alignas(128) Row biases;
     Row outputs[MAX_BUCKETS][2];              // For the side to move, and for the other.
     Row inputs[MAX_BUCKETS * BUCKET_INPUTS];  // Only as many as the shape has are allocated.
+
+    DEVICE bool looks_out(const Board& board) const {
+        return PLAYS_LOOKOUTS && has_lookout && board.count(board.man.exists()) >= FEWEST_MEN;
+    }
+
+    // The engine's score for the side to move, given the first network's.
+    DEVICE int finish(const Board& board, int score, bool with_lookout) const {
+        if (with_lookout) score += lookout.correction(board, score);
+        return clamp(amend(board, score), -MAX_ESTIMATE, MAX_ESTIMATE);
+    }
 };
 
 // The first layer's sums, for White and for Black.
@@ -29,16 +42,30 @@ struct Accumulators {
     // From the sums of an earlier board, in which this lane held `before`.
     DEVICE static Accumulators updated(const Network& network, const Row (&sums)[2], Man before,
                                        const Board& board) {
-        Accumulators result;
-        UNROLL
-        for (int side = WHITE; side <= BLACK; ++side) {
-            const View was = network.shape.view(side, warp::copy_from(side, before).square());
-            const View view = network.shape.view(side, board.king(side));
-            const bool starts_afresh = was.origin != view.origin;
-            result.sides[side] = (starts_afresh ? network.biases : sums[side]).load();
-            replace(result.sides[side], network, side, view, starts_afresh ? Man::none() : before,
-                    board.man);
+        // Only the kings' lanes give views that mean anything.
+        const Man now = board.man;
+        const View was = network.shape.view(warp::lane() % 2, before.square());
+        const View is = network.shape.view(warp::lane() % 2, now.square());
+        const View views[2] = {warp::copy_from(WHITE, is), warp::copy_from(BLACK, is)};
+        const auto inputs_of = [&](Man man) {
+            return views[WHITE].input(WHITE, man) | views[BLACK].input(BLACK, man) << 16;
+        };
+        const int old_inputs = inputs_of(before), new_inputs = inputs_of(now);
+        u32 gone = warp::ballot(before.place() != now.place());
+        u32 come = gone & warp::ballot(now.exists());
+
+        // The usual move is made apart, so that all of its rows are on their way at once.
+        Accumulators result = {{sums[WHITE].load(), sums[BLACK].load()}};
+        if (gone) {
+            const int lifted = take_first(gone, old_inputs), placed = take_first(come, new_inputs);
+            result.add(network, lifted, -1), result.add(network, placed, 1);
         }
+        while (gone) result.add(network, take_first(gone, old_inputs), -1);
+        while (come) result.add(network, take_first(come, new_inputs), 1);
+
+        const u32 turned = warp::ballot(was.origin != is.origin);
+        if (turned & 1 << WHITE) result.sides[WHITE] = fresh(network, WHITE, board);
+        if (turned & 1 << BLACK) result.sides[BLACK] = fresh(network, BLACK, board);
         return result;
     }
 
@@ -47,8 +74,8 @@ struct Accumulators {
         sums[BLACK].store(sides[BLACK]);
     }
 
-    // For the side to move. It is the engine's score, give or take 1 for the last rounding.
-    DEVICE int evaluate(const Network& network, const Board& board) const {
+    // For the side to move. It is as in the engine, give or take 1 for the last rounding.
+    DEVICE int score(const Network& network, const Board& board) const {
         const int bucket = network.shape.output_bucket(board.count(board.man.exists()));
         u32 sum = 0;
         UNROLL
@@ -62,8 +89,7 @@ struct Accumulators {
             }
         }
         const int output = int(warp::sum_of(sum)) / ONE + network.output_biases[bucket];
-        const int score = amend(board, int(output * network.score_per_output));
-        return clamp(score, -MAX_ESTIMATE, MAX_ESTIMATE);
+        return int(output * network.score_per_output);
     }
 
 private:
@@ -72,27 +98,33 @@ private:
         return clipped * clipped;
     }
 
-    DEVICE static Slice fresh(const Network& network, int side, const Board& board) {
-        Slice sums = network.biases.load();
-        const View view = network.shape.view(side, board.king(side));
-        replace(sums, network, side, view, Man::none(), board.man);
-        return sums;
+    // The value in the first of some lanes, which is then struck off.
+    DEVICE static int take_first(u32& lanes, int value) {
+        const int lane = lowest_bit(lanes);
+        lanes &= lanes - 1;
+        return warp::copy_from(lane, value);
     }
 
-    // Swaps the rows of each lane's man before for those of its man now, where they differ.
-    DEVICE static void replace(Slice& sums, const Network& network, int side, View view, Man before,
-                               Man now) {
-        const int old_input = before.exists() ? view.input(side, before) : -1;
-        const int new_input = now.exists() ? view.input(side, now) : -1;
-        for (u32 lanes = warp::ballot(old_input != new_input); lanes; lanes &= lanes - 1) {
-            const int gone = warp::copy_from(lowest_bit(lanes), old_input);
-            const int come = warp::copy_from(lowest_bit(lanes), new_input);
-            const Slice less = gone >= 0 ? network.inputs[gone].load() : Slice{};
-            const Slice more = come >= 0 ? network.inputs[come].load() : Slice{};
+    // White's input is in the low half, and Black's in the high one.
+    DEVICE void add(const Network& network, int inputs, int sign) {
+        sides[WHITE].add(network.inputs[inputs & 0xFFFF].load(), sign);
+        sides[BLACK].add(network.inputs[inputs >> 16].load(), sign);
+    }
+
+    // Rows come a few at a time, to wait for them together. Those past the last count for nothing.
+    DEVICE static Slice fresh(const Network& network, int side, const Board& board) {
+        constexpr int ROWS_AT_ONCE = 3;
+        Slice sums = network.biases.load();
+        const View view = network.shape.view(side, board.king(side));
+        const int input = board.man.exists() ? view.input(side, board.man) : 0;
+        for (u32 lanes = warp::ballot(board.man.exists()); lanes;) {
             UNROLL
-            for (int word = 0; word < SLICE_WORDS; ++word) {
-                sums.words[word] += more.words[word] - less.words[word];
+            for (int row = 0; row < ROWS_AT_ONCE; ++row) {
+                const bool counts = lanes != 0;
+                if (!counts) lanes = 1;
+                sums.add(network.inputs[take_first(lanes, input)].load(), counts);
             }
         }
+        return sums;
     }
 };

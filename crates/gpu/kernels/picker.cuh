@@ -44,24 +44,26 @@ struct Roles {
 };
 
 struct Picker {
-    MoveList& list;
+    ListedMove* list;
     int length;
 
     // Captures go by the most valuable victim, and then by the least valuable attacker.
     DEVICE void prioritise(const Board& board, Move hash_move, const History& history) {
         const Roles roles(board);
+        ROLLED
         for (int first = 0; first < length; first += 32) {
             const int index = first + warp::lane();
-            const Move move = index < length ? list[index].move : Move{};
+            const Move move = index < length ? list[index].move() : Move{};
             const int mover = board.man_in(move.lane()).role();
             if (!move.exists()) continue;
             const int victim = move.is_capture() ? worth(roles.on(move.to())) : 0;
             const int prize = victim + (move.is_promotion() ? worth(move.new_role()) : 0);
             const bool underpromotes = move.is_promotion() && move.new_role() != QUEEN;
-            list[index].priority = move.bits == hash_move.bits ? int(HASH_MOVE)
-                                   : move.is_quiet()           ? QUIET_MOVE + history.of(move)
-                                   : underpromotes ? int(LOSING_CAPTURE)
-                                                   : CAPTURE_OR_QUEEN + 8 * prize - mover;
+            const int priority = move.bits == hash_move.bits ? int(HASH_MOVE)
+                                 : move.is_quiet()           ? QUIET_MOVE + history.of(move)
+                                 : underpromotes             ? int(LOSING_CAPTURE)
+                                                             : CAPTURE_OR_QUEEN + 8 * prize - mover;
+            list[index] = ListedMove::of(move, priority);
         }
     }
 
@@ -71,20 +73,17 @@ struct Picker {
         for (;;) {
             u32 own_best = 0;
             int own_index = 0;
+            ROLLED
             for (int index = warp::lane(); index < length; index += 32) {
-                const u32 key = u32(list[index].priority) << 16 | list[index].move.bits;
-                if (key > own_best) own_best = key, own_index = index;
+                if (list[index].bits > own_best) own_best = list[index].bits, own_index = index;
             }
-            const u32 best = warp::max_of(own_best);
-            const ListedMove picked = {{u16(best)}, u16(best >> 16)};
-            if (picked.priority == TRIED) return {};
-            const bool is_unchecked =
-                picked.priority > QUIET_MOVE + MAX_HISTORY && picked.priority != HASH_MOVE;
-            const bool loses = is_unchecked && !exchange_wins(board, picked.move, 0);
-            if (own_best == best) {
-                list[own_index].priority =
-                    loses ? picked.priority - CAPTURE_OR_QUEEN + LOSING_CAPTURE : int(TRIED);
-            }
+            const ListedMove picked = {warp::max_of(own_best)};
+            const int priority = picked.priority();
+            if (priority == TRIED) return {};
+            const bool is_unchecked = priority > QUIET_MOVE + MAX_HISTORY && priority != HASH_MOVE;
+            const bool loses = is_unchecked && !exchange_wins(board, picked.move(), 0);
+            const int then = loses ? priority - CAPTURE_OR_QUEEN + LOSING_CAPTURE : int(TRIED);
+            if (own_best == picked.bits) list[own_index] = ListedMove::of(picked.move(), then);
             if (!loses) return picked;
         }
     }
@@ -92,10 +91,11 @@ struct Picker {
     // Credits the quiet move that cut off, and blames those that were tried before it.
     DEVICE void learn(History& history, Move best, int bonus) const {
         warp::sync();
+        ROLLED
         for (int index = warp::lane(); index < length; index += 32) {
-            const ListedMove listed = list[index];
-            if (listed.priority == TRIED && listed.move.is_quiet()) {
-                history.reward(listed.move, listed.move.bits == best.bits ? bonus : -bonus);
+            const Move move = list[index].move();
+            if (list[index].priority() == TRIED && move.is_quiet()) {
+                history.reward(move, move.bits == best.bits ? bonus : -bonus);
             }
         }
         warp::sync();

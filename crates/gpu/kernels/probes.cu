@@ -23,7 +23,7 @@ KERNEL(perft, PerftJob, WARPS_PER_BLOCK) {
         if (ply + 1 == int(job.depth)) leaves += untried[ply--];
         while (ply >= 0 && untried[ply] == 0) --ply;
         if (ply < 0) break;
-        boards[ply + 1] = boards[ply].after(lists[ply][--untried[ply]].move);
+        boards[ply + 1] = boards[ply].after(lists[ply][--untried[ply]].move());
         ++ply;
     }
     warp::write(job.leaves[warp::index()], leaves);
@@ -52,10 +52,11 @@ KERNEL(score_children, ScoreJob, WARPS_PER_BLOCK) {
     Accumulators::of(network, board).store(job.sums[index]);
     const int length = list_moves(board, Wanted::ALL_MOVES, job.lists[index]);
     for (int child = 0; child < length; ++child) {
-        const Move move = job.lists[index][child].move;
+        const Move move = job.lists[index][child].move();
         const Board after = board.after(move);
         const Accumulators sums = Accumulators::updated(network, job.sums[index], board.man, after);
-        const i16 score = sums.evaluate(network, after);
+        const i16 score =
+            network.finish(after, sums.score(network, after), network.looks_out(after));
         warp::write(job.scores[index][child], {board.to_host(move), score});
     }
 }

@@ -6,7 +6,7 @@
 #include "table.cuh"
 
 struct Ending {
-    enum Cause : u8 { NONE, RULE, ADJUDICATION };
+    enum Cause : u8 { NONE, RULE, ADJUDICATION, LOPSIDED_START };
 
     Cause cause;
     u8 white_half_points;
@@ -29,15 +29,19 @@ struct alignas(4) Ply {
 
 DEVICE float expected_points(int score) { return 1 / (1 + expf(-score / float(LOG_ODDS_UNIT))); }
 
+// A static evaluation cannot hope to know the worth of a tactic or a mate.
+DEVICE bool is_calm(Move move, int score) {
+    return move.exists() && move.is_quiet() && !is_decisive(score);
+}
+
 struct Record {
     Sample samples[MAX_GAME_PLIES];  // Empty where the position was not calm.
     Ply plies[MAX_GAME_PLIES];
     int length;
 
-    // A static evaluation cannot hope to know the worth of a check, a tactic or a mate.
     DEVICE void add(const Board& board, Move move, int score) {
-        const bool is_calm = !board.in_check() && move.is_quiet() && !is_decisive(score);
-        warp::write(samples[length], is_calm ? Sample::of(board) : Sample{});
+        const bool is_kept = !board.in_check() && is_calm(move, score);
+        warp::write(samples[length], is_kept ? Sample::of(board) : Sample{});
         warp::write(plies[length], {board.to_host(move), i16(score)});
         warp::write(length, length + 1);
     }
@@ -58,6 +62,7 @@ struct Record {
         constexpr u32 HEADER_WORDS = sizeof(ReportHeader) / sizeof(u32);
         u32* const words = reports + warp::claim(words_used, HEADER_WORDS + length);
         warp::write(*reinterpret_cast<ReportHeader*>(words), header);
+        ROLLED
         for (int ply = warp::lane(); ply < length; ply += 32) {
             reinterpret_cast<Ply*>(words + HEADER_WORDS)[ply] = plies[ply];
         }
@@ -65,15 +70,18 @@ struct Record {
 
     // Gives each calm position its target, which leans on the scores of the next few moves, and
     // adds it to the ring. `last_points` is what the last mover got. One lane does it all.
-    DEVICE void keep_samples(float last_points, const Ring& ring, u64& samples_made) const {
+    DEVICE void keep_samples(float last_points, float lambda, const Ring& ring,
+                             u64& samples_made) const {
         u64 calm = 0;
+        ROLLED
         for (int ply = 0; ply < length; ++ply) calm += samples[ply].occupied != 0;
         u64 number = atomic_add(samples_made, calm) + calm;
         float next = last_points, drift = 0;
+        ROLLED
         for (int ply = length - 1; ply >= 0; --ply) {
             const float own = expected_points(plies[ply].score);
             const float most = LEAST_CHANGE + LEVEL_CHANGE * 4 * own * (1 - own);
-            drift = clamp(next - own, -most, most) - LAMBDA * drift;
+            drift = clamp(next - own, -most, most) - lambda * drift;
             Sample sample = samples[ply];
             sample.target = clamp(own + drift, 0.0f, 1.0f);
             if (sample.occupied) ring[--number] = sample;

@@ -9,6 +9,11 @@ constexpr int PACK_WORDS = SLICE_WORDS % 4 == 0 ? 4 : SLICE_WORDS % 2 == 0 ? 2 :
 // One lane's share of a row, in registers.
 struct Slice {
     u32 words[SLICE_WORDS];
+
+    DEVICE void add(const Slice& other, int sign) {
+        UNROLL
+        for (int word = 0; word < SLICE_WORDS; ++word) words[word] += sign * other.words[word];
+    }
 };
 
 // The lanes' packs lie side by side, so that the warp reads whole cache lines.

@@ -9,6 +9,7 @@ struct alignas(16) Sample {
     float target;   // The points that the side to move should expect.
     u8 kings[2];
     u8 turn;
+    bool is_glimpse;
 
     DEVICE static Sample of(const Board& board) {
         const Man man = board.man;
@@ -31,6 +32,15 @@ struct alignas(16) Sample {
         const int place = count_bits(occupied & below(square));
         const int piece = (place < 16 ? pieces[0] : pieces[1]) >> 4 * (place % 16) & 15;
         return contains(occupied, square) ? piece : -1;
+    }
+
+    // With no rights to castle or to take en passant.
+    DEVICE Board board() const {
+        const int lane = warp::lane();
+        const Bitboard others = occupied & ~bit(king(WHITE)) & ~bit(king(BLACK));
+        const int square = lane <= BLACK ? king(lane) : nth_square(others, lane - 2);
+        const bool exists = lane - 2 < count_bits(others);
+        return {exists ? Man{u32(piece_on(square) << 6 | square)} : Man::none(), turn, 0};
     }
 };
 

@@ -1,15 +1,15 @@
 // A principal variation search with quiescence, for a few hundred nodes a move.
 //
-// It is a loop and not a recursion, whose frames every lane would keep a copy of. The node of ply N
-// waits in the registers of lane N while its children are searched.
+// It is a loop and not a recursion, whose frames every lane would keep a copy of. A node waits on
+// one stack in fast memory while its children are searched.
 #pragma once
 
 #include "network.cuh"
 #include "picker.cuh"
 #include "table.cuh"
 
-constexpr int MAX_PLY = 32;
-constexpr int MAX_DEPTH = 24;
+constexpr int MAX_PLY = 24;
+constexpr int MAX_DEPTH = 20;
 constexpr int INFINITE = MATE + 1;
 
 // Round first guesses, for a pawn of 100 to 200.
@@ -21,6 +21,9 @@ constexpr int PASS_DEPTH = 3, PASS_REDUCTION = 3, PASS_DEPTH_DIVISOR = 4;
 constexpr int REDUCTION_DEPTH = 3, UNREDUCED_MOVES = 2;
 constexpr float REDUCTION_BASE = 0.8f, REDUCTION_SCALE = 0.4f;
 constexpr int HISTORY_BONUS = 150, MAX_HISTORY_BONUS = 1500;
+// Further than this from the window, a score goes without the lookout, which costs as much as the
+// rest of a node.
+constexpr int LOOKOUT_MARGIN = 400;
 
 // What a player keeps from move to move.
 struct alignas(16) Memory {
@@ -28,23 +31,26 @@ struct alignas(16) Memory {
     History history;
 };
 
-// What a node keeps that is too large for registers.
-struct alignas(128) Frame {
-    Row sums[2];
-    MoveList moves;
-    u16 men[32];
+// How a node is searching its current child.
+enum class Attempt { NONE, PASS, REDUCED, NULL_WINDOW, FULL_WINDOW };
+
+// In whole words, since packing them costs more than it saves.
+struct alignas(16) Node {
+    int alpha, beta, best, eval;
+    Move move, best_move;
+    int listed, tried, clock, depth;
+    Attempt attempt;
+    u32 is_pv : 1, in_check : 1, may_pass : 1, raised_alpha : 1, is_eval_whole : 1, : 27;
 };
 
-// How a node is searching its current child.
-enum class Attempt : u8 { NONE, PASS, REDUCED, NULL_WINDOW, FULL_WINDOW };
+// The line being searched. A line whose lists of moves would overflow ends early.
+struct Stack {
+    static constexpr int MOVES = 704;
+    static constexpr int LONGEST_LIST = 256;  // With no more men than one set can give.
 
-struct alignas(4) Node {
-    i16 alpha, beta, best, eval;
-    Move move, best_move;
-    i16 listed, tried, clock;
-    i8 depth;
-    Attempt attempt;
-    bool is_pv, in_check, may_pass, raised_alpha;
+    Node nodes[MAX_PLY];
+    u16 men[MAX_PLY][32];
+    ListedMove moves[MOVES];
 };
 
 struct Choice {
@@ -58,38 +64,55 @@ struct Verdict {
     int score;
 };
 
+// A position from inside a tree, to be learned from: the first, after some nodes, that is near the
+// root's score.
+struct Glimpse {
+    Placement placement;
+    bool is_taken;
+};
+
 class Search {
     const Network& network;
     Memory& memory;
-    Frame (&frames)[MAX_PLY];
+    Stack& stack = warp::scratch<Stack>();
+    Row (&line_sums)[MAX_PLY][2];
     u64* const keys;  // Of the game's positions, and then of the line being searched.
     const int root_ply;
+    Glimpse& glimpse;
+    u32 glimpse_node = ~0u;
+    int root_score = INFINITE;
 
     Board board;
-    int ply = 0;
+    int ply, first_move;
     Node node;
-    Node waiting = {};  // This lane's.
 
 public:
     u32 nodes = 0;
 
-    DEVICE Search(const Network& network, Memory& memory, Frame (&frames)[MAX_PLY], u64* keys,
-                  int root_ply)
-        : network(network), memory(memory), frames(frames), keys(keys), root_ply(root_ply) {}
+    DEVICE Search(const Network& network, Memory& memory, Row (&line_sums)[MAX_PLY][2], u64* keys,
+                  int root_ply, Glimpse& glimpse)
+        : network(network),
+          memory(memory),
+          line_sums(line_sums),
+          keys(keys),
+          root_ply(root_ply),
+          glimpse(glimpse) {}
 
-    // Deepens until a pass ends beyond the soft limit. The position must have a legal move.
+    DEVICE void glimpse_after(u32 nodes) { glimpse_node = nodes; }
+
+    // Deepens until a pass ends beyond the soft limit.
     DEVICE Choice choose(const Board& root, u32 soft_limit) {
-        Accumulators::of(network, root).store(frames[0].sums);
-        frames[0].men[warp::lane()] = root.man.bits;
-        Choice choice = {};
+        Accumulators::of(network, root).store(line_sums[0]);
+        stack.men[0][warp::lane()] = root.man.bits;
+        Move best_move = {};
         for (int depth = 1; depth <= MAX_DEPTH && nodes < soft_limit; ++depth) {
-            board = root, ply = 0;
+            board = root, ply = 0, first_move = 0;
             node = fresh_node(depth, -INFINITE, INFINITE, true);
             const Verdict verdict = run_pass(depth == 1 ? ~0u : soft_limit * HARD_LIMIT_FACTOR);
             if (!verdict.is_final) break;
-            choice = {node.best_move, verdict.score};
+            best_move = node.best_move, root_score = verdict.score;
         }
-        return choice;
+        return {best_move, root_score};
     }
 
 private:
@@ -115,16 +138,41 @@ private:
         const Finding known = memory.table.probe(key, ply);
         if (!node.is_pv && known.settles(node.depth, node.beta)) return {true, known.score};
 
-        const Frame& parent = frames[max(ply - 1, 0)];
-        const Accumulators sums =
-            Accumulators::updated(network, parent.sums, {parent.men[warp::lane()]}, board);
-        node.eval = sums.evaluate(network, board);
         node.in_check = board.in_check();
-        if (ply == MAX_PLY - 1 || eval_is_enough()) return {true, node.eval};
+        node.eval = known.eval;
+        node.is_eval_whole = known.eval != NO_EVAL;
+        if (node.is_eval_whole && eval_is_enough()) return {true, node.eval};
 
-        sums.store(frames[ply].sums);
-        frames[ply].men[warp::lane()] = board.man.bits;
+        const int parent = max(ply - 1, 0);
+        const Accumulators sums = Accumulators::updated(network, line_sums[parent],
+                                                        {stack.men[parent][warp::lane()]}, board);
+        if (!node.is_eval_whole) evaluate(sums.score(network, board), key, known);
+        if (nodes >= glimpse_node) try_glimpse();
+        const bool is_full = ply == MAX_PLY - 1 || first_move + Stack::LONGEST_LIST > Stack::MOVES;
+        if (is_full || eval_is_enough()) return {true, node.eval};
+
+        sums.store(line_sums[ply]);
+        stack.men[ply][warp::lane()] = board.man.bits;
         return prepare_moves(known.move);
+    }
+
+    // A score with the lookout is dear enough to be kept at once.
+    DEVICE void evaluate(int first_score, u64 key, Finding known) {
+        const bool may_look = network.looks_out(board);
+        const int margin = LOOKOUT_MARGIN + REVERSE_FUTILITY_MARGIN * node.depth;
+        const bool looks = may_look && !node.in_check && first_score > node.alpha - margin &&
+                           first_score < node.beta + margin;
+        known.eval = node.eval = network.finish(board, first_score, looks);
+        node.is_eval_whole = looks || !may_look;
+        if (looks) memory.table.store(key, ply, known);
+    }
+
+    DEVICE void try_glimpse() {
+        const int expected = ply % 2 ? -root_score : root_score;
+        if (ply == 0 || node.in_check || abs(node.eval - expected) >= GLIMPSE_NEAR) return;
+        Board{board.man, board.turn, 0}.store(glimpse.placement);
+        warp::write(glimpse.is_taken, true);
+        glimpse_node = ~0u;
     }
 
     DEVICE bool is_drawn() const {
@@ -140,11 +188,11 @@ private:
     }
 
     DEVICE bool is_quiescent() const { return node.depth == 0 && !node.in_check; }
-    DEVICE Picker picker() const { return {frames[ply].moves, node.listed}; }
+    DEVICE Picker picker() const { return {stack.moves + first_move, node.listed}; }
 
     DEVICE Verdict prepare_moves(Move hash_move) {
         const Wanted wanted = is_quiescent() ? Wanted::CAPTURES_AND_QUEENS : Wanted::ALL_MOVES;
-        node.listed = list_moves(board, wanted, frames[ply].moves);
+        node.listed = list_moves(board, wanted, stack.moves + first_move);
         if (node.listed == 0) {
             return {true, is_quiescent() ? node.eval : node.in_check ? ply - MATE : 0};
         }
@@ -153,7 +201,7 @@ private:
         node.clock = board.clock;
         if (is_quiescent()) {
             node.best = node.eval;
-            node.alpha = max(int(node.alpha), int(node.eval));
+            node.alpha = max(node.alpha, node.eval);
         }
         if (should_pass()) node.attempt = Attempt::PASS;
         return {};
@@ -175,7 +223,8 @@ private:
         const bool is_full = node.attempt == Attempt::FULL_WINDOW;
         const int beta = passes || is_full ? node.beta : node.alpha + 1;
         const int depth = max(node.depth - 1 + (node.in_check && node.depth > 0) - reduction(), 0);
-        if (warp::lane() == ply) waiting = node;
+        warp::write(stack.nodes[ply], node);
+        first_move += node.listed;
         board = passes ? board.after_pass() : board.after(node.move);
         node = fresh_node(depth, -beta, -node.alpha, is_full && node.is_pv);
         node.may_pass = !passes;
@@ -184,21 +233,22 @@ private:
     }
 
     DEVICE void ascend() {
-        node = warp::copy_from(--ply, waiting);
-        board = {{frames[ply].men[warp::lane()]}, !board.turn, node.clock};
+        node = stack.nodes[--ply];
+        first_move -= node.listed;
+        board = {{stack.men[ply][warp::lane()]}, !board.turn, node.clock};
     }
 
     DEVICE bool pick_move() {
         for (;;) {
             const ListedMove next = picker().next(board);
-            if (!next.move.exists() || is_too_late(next)) return false;
-            if (loses_too_much(next.move)) continue;
-            const bool is_late = next.move.is_quiet() && node.tried >= UNREDUCED_MOVES;
+            if (!next.move().exists() || is_too_late(next)) return false;
+            if (loses_too_much(next.move())) continue;
+            const bool is_late = next.move().is_quiet() && node.tried >= UNREDUCED_MOVES;
             const bool is_reduced = is_late && !node.in_check && node.depth >= REDUCTION_DEPTH;
             node.attempt = node.tried == 0 || node.depth == 0 ? Attempt::FULL_WINDOW
                            : is_reduced                       ? Attempt::REDUCED
                                                               : Attempt::NULL_WINDOW;
-            node.move = next.move;
+            node.move = next.move();
             ++node.tried;
             return true;
         }
@@ -212,7 +262,7 @@ private:
     // After the good captures, nothing is left for the horizon. Before it, quiet moves are dropped
     // when many have failed, or when the position is too far below alpha for one to help.
     DEVICE bool is_too_late(ListedMove next) const {
-        if (!may_prune() || next.priority > QUIET_MOVE + MAX_HISTORY) return false;
+        if (!may_prune() || next.priority() > QUIET_MOVE + MAX_HISTORY) return false;
         if (node.depth == 0) return true;
         const int hope = node.eval + FUTILITY_BASE + FUTILITY_MARGIN * node.depth;
         return !node.in_check &&
@@ -255,8 +305,8 @@ private:
             const int bonus = min(HISTORY_BONUS * node.depth, MAX_HISTORY_BONUS);
             picker().learn(memory.history, node.best_move, bonus);
         }
-        memory.table.store(keys[root_ply + ply], ply,
-                           {node.best_move, node.best, node.depth, bound});
+        const int eval = node.is_eval_whole ? node.eval : NO_EVAL;
+        memory.table.store(board.key(), ply, {node.best_move, node.best, node.depth, bound, eval});
         return {true, node.best};
     }
 

@@ -9,10 +9,12 @@ enum Bound { NO_BOUND, AT_LEAST, AT_MOST, EXACTLY };
 
 DEVICE bool is_decisive(int score) { return abs(score) > MAX_ESTIMATE; }
 
+constexpr int NO_EVAL = -0x8000;
+
 // What an earlier search found.
 struct Finding {
-    Move move;
-    int score, depth, bound;
+    Move move = {};
+    int score = 0, depth = 0, bound = NO_BOUND, eval = NO_EVAL;
 
     DEVICE bool settles(int wanted_depth, int beta) const {
         return depth >= wanted_depth && (bound & (score >= beta ? AT_LEAST : AT_MOST));
@@ -20,10 +22,11 @@ struct Finding {
 };
 
 class Table {
-    struct alignas(8) Entry {
-        u32 tag;  // 24 bits of the key, 6 of the depth and 2 of the bound.
-        Move move;
-        i16 score;
+    // In whole words, so that it is read and written at once.
+    struct alignas(16) Entry {
+        u32 tag;     // The upper half of the key.
+        u32 advice;  // The move, and above it two bits of the bound, and the depth.
+        int score, eval;
     };
 
     Entry entries[TABLE_ENTRIES];
@@ -34,14 +37,17 @@ class Table {
 public:
     DEVICE Finding probe(u64 key, int ply) const {
         const Entry entry = entries[key % TABLE_ENTRIES];
-        if (entry.tag >> 8 != key >> 40) return {};
-        return {entry.move, entry.score - mate_sign(entry.score) * ply, int(entry.tag >> 2 & 63),
-                int(entry.tag & 3)};
+        if (entry.tag != key >> 32) return {};
+        return {{entry.advice & 0xFFFF},
+                entry.score - mate_sign(entry.score) * ply,
+                int(entry.advice >> 18),
+                int(entry.advice >> 16 & 3),
+                entry.eval};
     }
 
     DEVICE void store(u64 key, int ply, const Finding& finding) {
-        const u32 tag = u32(key >> 40) << 8 | finding.depth << 2 | finding.bound;
-        const i16 score = finding.score + mate_sign(finding.score) * ply;
-        warp::write(entries[key % TABLE_ENTRIES], {tag, finding.move, score});
+        const u32 advice = finding.depth << 18 | finding.bound << 16 | finding.move.bits;
+        const int score = finding.score + mate_sign(finding.score) * ply;
+        warp::write(entries[key % TABLE_ENTRIES], {u32(key >> 32), advice, score, finding.eval});
     }
 };

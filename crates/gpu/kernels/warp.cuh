@@ -13,6 +13,9 @@ struct Half {
     u16 bits;
 };
 
+template <int FIRST_ROW, int... CASES>
+struct InputKind;
+
 // Written by the host: the network's width, and the constants that the Rust code shares.
 #include "settings.h"
 
@@ -83,6 +86,7 @@ DEVICE void fill_with_zeros(T& place) {
     };
     static_assert(alignof(T) % alignof(Chunk) == 0);
     sync();
+    ROLLED
     for (u32 chunk = lane(); chunk < sizeof(T) / sizeof(Chunk); chunk += 32) {
         reinterpret_cast<Chunk*>(&place)[chunk] = {};
     }

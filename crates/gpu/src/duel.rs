@@ -3,14 +3,17 @@
 use std::ops::ControlFlow;
 
 use gerenuk_chess::Color;
-use gerenuk_eval::nnue::{Network, Parameters};
+use gerenuk_eval::{
+    internals::NetworkFile,
+    nnue::{Network, Parameters},
+};
 use gerenuk_learn::internals::{opening, random_for};
 
 use crate::{
     device::Device,
     error::Result,
     hall::{Fixture, GameKernel, Hall},
-    layout,
+    source::Build,
 };
 
 /// Plays `pairs` random openings with both colours, at a soft limit of `nodes`. Returns the first
@@ -23,9 +26,22 @@ pub fn duel(
     seed: u64,
     on_games: &dyn Fn(u64),
 ) -> Result<Vec<u8>> {
-    networks.into_iter().try_for_each(|network| Network::new(network).map(drop))?;
-    let kernel =
-        GameKernel::new(device, layout::width_for(networks.map(|network| &network.shape)))?;
+    let [first, second] = networks.map(|network| network.clone().into());
+    duel_with_lookouts(device, [&first, &second], pairs, nodes, seed, on_games)
+}
+
+/// The same, for networks that may have lookouts.
+#[doc(hidden)]
+pub fn duel_with_lookouts(
+    device: &Device,
+    networks: [&NetworkFile; 2],
+    pairs: u64,
+    nodes: u64,
+    seed: u64,
+    on_games: &dyn Fn(u64),
+) -> Result<Vec<u8>> {
+    networks.into_iter().try_for_each(|network| Network::from_file(network).map(drop))?;
+    let kernel = GameKernel::new(device, Build::for_networks(&networks))?;
     let half_points = play(&kernel, networks, pairs, nodes, seed, &|games| {
         on_games(games);
         ControlFlow::Continue(())
@@ -36,7 +52,7 @@ pub fn duel(
 /// `None` if `on_games` broke it off.
 pub(crate) fn play(
     kernel: &GameKernel,
-    networks: [&Parameters; 2],
+    networks: [&NetworkFile; 2],
     pairs: u64,
     nodes: u64,
     seed: u64,
@@ -49,6 +65,7 @@ pub(crate) fn play(
             start: start.clone(),
             networks,
             may_adjudicate: true,
+            must_be_level: false,
         })
     });
     let mut hall = Hall::new(kernel, &networks, 2 * pairs)?;

@@ -2,32 +2,48 @@
 
 use std::{
     ops::ControlFlow,
+    path::Path,
     time::{Duration, Instant},
 };
 
-use gerenuk_eval::nnue::{Network, Parameters};
+use gerenuk_eval::{
+    internals::NetworkFile,
+    lookout::Lookout,
+    nnue::{Network, Parameters},
+};
 use gerenuk_learn::{
     Recipe,
-    internals::{Adam, Order, finished_network, first_values, random_for, scheduled},
+    internals::{Adam, LAMBDA, Order, first_values, random_for, scheduled},
+    lookout::gradient,
 };
+use rayon::prelude::*;
 
 use crate::{
     device::Device,
     duel,
     error::Result,
-    hall::{Fixture, GameKernel, Hall},
-    layout,
+    hall::{Fixture, GameKernel, Hall, Harvest},
+    history::History,
     learner::{Learner, Walk},
     material_network,
     ring::Samples,
+    source::Build,
     train::STEPS_BETWEEN_WAITS,
 };
 
-/// A generation lasts this share of the run so far, so that a weak teacher is soon replaced.
-const GENERATION_SHARE: f64 = 1.0 / 6.0;
-/// And at least this share of the whole.
+/// A generation lasts this share of the run's age, so that a weak teacher is soon replaced.
+const GENERATION_SHARE: f64 = 1.0 / 8.0;
+/// And at least this share of the time that is planned.
 const SHORTEST_GENERATION: f64 = 1.0 / 200.0;
-const TRAINING_SHARE: f64 = 0.25;
+/// A few games would undo a good network, so with no positions it counts as this many times as
+/// old as that time.
+const HEAD_START: u32 = 2;
+/// From material alone, a lookout would only slow the games before this share of the time.
+const LOOKOUT_WAIT: f64 = 1.0 / 3.0;
+/// That of a glimpse from each move, once there is a lookout.
+const GLIMPSE_CHANCE: f32 = 0.5;
+/// The starts that the host's threads make at a time.
+const FIXTURES_AT_ONCE: u64 = 2048;
 /// The last test gets this many times as long as the longest so far.
 const TEST_RESERVE: f64 = 1.5;
 /// The last generation's greatest rate, as a share of the first's.
@@ -55,6 +71,26 @@ pub struct Plan {
     pub test_nodes: u64,
 }
 
+/// What a [`Plan`] leaves to the usual choice.
+#[non_exhaustive]
+pub struct Refinements {
+    /// That of the first teacher, which is trained further.
+    #[doc(hidden)]
+    pub lookout: Option<Lookout>,
+    /// Whether a network that has no lookout gets one.
+    pub adds_lookout: bool,
+    /// As in [`Dataset::load_with_lambda`](gerenuk_learn::Dataset::load_with_lambda).
+    pub lambda: f32,
+    /// The most of each generation's time that goes to training, from 0 to 1.
+    pub training_share: f64,
+}
+
+impl Default for Refinements {
+    fn default() -> Self {
+        Self { lookout: None, adds_lookout: false, lambda: LAMBDA, training_share: 0.15 }
+    }
+}
+
 /// One round of playing, training and testing.
 #[non_exhaustive]
 pub struct Generation {
@@ -68,17 +104,22 @@ pub struct Generation {
     pub half_points: Vec<u8>,
     /// That network, if it won.
     pub promoted: Option<Parameters>,
+    /// Its file, with any lookout, whether it won or not.
+    pub candidate: Vec<u8>,
 }
 
 /// A run in progress.
 pub struct Evolution {
     plan: Plan,
+    refinements: Refinements,
     begun: Instant,
+    /// How old the run was then.
+    first_age: Duration,
     kernel: GameKernel,
     hall: Hall<()>,
     learner: Learner,
-    samples: Samples,
-    best: Parameters,
+    history: History,
+    best: NetworkFile,
     random: fastrand::Rng,
     longest_test: Duration,
     is_over: bool,
@@ -87,57 +128,98 @@ pub struct Evolution {
 impl Evolution {
     /// Starts the clock, and prepares the device.
     pub fn new(device: &Device, plan: Plan) -> Result<Self> {
+        Self::refined(device, plan, Refinements::default())
+    }
+
+    /// The same, with more choices.
+    pub fn refined(device: &Device, plan: Plan, refinements: Refinements) -> Result<Self> {
         let (begun, recipe) = (Instant::now(), &plan.recipe);
-        let best = plan.start.clone().unwrap_or_else(material_network);
-        Network::new(&best)?;
+        let parameters = plan.start.clone().unwrap_or_else(material_network);
+        let best = NetworkFile { parameters, lookout: refinements.lookout.clone() };
+        Network::from_file(&best)?;
         let start = plan.start.as_ref().filter(|start| recipe.can_start_from(start));
         let adam = Adam::new(first_values(recipe, start)?);
-        let learner = Learner::new(device, &recipe.shape)?;
+        let mut learner = Learner::new(device, &recipe.shape)?;
         learner.load(&adam)?;
-        let kernel = GameKernel::new(device, layout::width_for([&recipe.shape, &best.shape]))?;
+        if let Some(lookout) = &best.lookout {
+            learner.add_lookout(&gradient::weights_of(lookout))?;
+        }
+        let mut build = Build::for_networks(&[&best]);
+        build.width = build.width.max(recipe.shape.width);
+        build.plays_lookouts |= refinements.adds_lookout;
+        let kernel = GameKernel::new(device, build)?;
         let hall = Hall::new(&kernel, &[&best], u64::MAX)?;
         let samples =
             Samples::empty(device, (device.free_bytes()? as f64 * SAMPLES_MEMORY_SHARE) as u64)?;
-        let (random, longest_test) = (random_for(&[recipe.seed]), Duration::ZERO);
         Ok(Self {
+            first_age: if plan.start.is_some() { HEAD_START * plan.time } else { Duration::ZERO },
+            random: random_for(&[recipe.seed]),
             plan,
+            refinements,
             begun,
             kernel,
             hall,
             learner,
-            samples,
+            history: History::new(samples),
             best,
-            random,
-            longest_test,
+            longest_test: Duration::ZERO,
             is_over: false,
         })
+    }
+
+    /// Writes the positions that are still learned from.
+    pub fn save_positions(&self, path: &Path) -> Result<()> {
+        self.history.save(path)
+    }
+
+    /// Before the first generation, takes up the run that saved them.
+    pub fn load_positions(&mut self, path: &Path) -> Result<()> {
+        self.history.load(path)?;
+        self.first_age = self.history.age().unwrap_or(self.first_age);
+        Ok(())
     }
 
     /// Runs one more, unless the time is up. `on_tick` is called several times a second.
     pub fn next_generation(&mut self, on_tick: &dyn Fn()) -> Result<Option<Generation>> {
         let Some(time) = self.allot_time() else { return Ok(None) };
-        let (end, training_time) = (Instant::now() + time, time.mul_f64(TRAINING_SHARE));
+        let end = Instant::now() + time;
+        let training_time = time.mul_f64(self.refinements.training_share);
         let nodes = self.soft_limit();
         let games = self.play(nodes, end - training_time, on_tick)?;
-        if self.samples.made == 0 {
+        self.history.mark(self.age());
+        let positions = self.history.samples.made;
+        if positions == 0 {
             return Ok(None);
         }
+        self.add_lookout_when_due()?;
         self.train(end.max(Instant::now() + training_time / 2), on_tick)?;
 
         let testing_began = Instant::now();
-        let recent = self.samples.read(self.samples.latest(PAWN_VALUE_SAMPLES))?;
-        let values = self.learner.values.read_all()?;
-        let candidate = finished_network(&self.plan.recipe.shape, &values, &recent);
+        let samples = &self.history.samples;
+        let candidate = self.learner.network(&samples.read(samples.latest(PAWN_VALUE_SAMPLES))?)?;
         let Some(half_points) = self.test(&candidate, on_tick)? else { return Ok(None) };
         self.longest_test = self.longest_test.max(testing_began.elapsed());
 
         let lead: i64 = half_points.iter().map(|&points| i64::from(points) - 2).sum();
-        let promoted = (lead > 0).then_some(candidate);
-        if let Some(network) = &promoted {
-            self.hall.set_networks(&[network])?;
-            self.best = network.clone();
+        let promoted = (lead > 0).then(|| candidate.parameters.clone());
+        let bytes = candidate.to_bytes();
+        if promoted.is_some() {
+            self.hall.set_networks(&[&candidate])?;
+            self.best = candidate;
         }
-        Ok(Some(Generation { games, nodes, positions: self.samples.made, half_points, promoted }))
+        Ok(Some(Generation { games, nodes, positions, half_points, promoted, candidate: bytes }))
+    }
+
+    fn add_lookout_when_due(&mut self) -> Result<()> {
+        let is_due = self.plan.start.is_some() || self.progress() >= LOOKOUT_WAIT;
+        if self.refinements.adds_lookout && is_due && !self.learner.has_lookout() {
+            self.learner.add_lookout(&gradient::first_weights(&mut self.random))?;
+        }
+        Ok(())
+    }
+
+    fn age(&self) -> Duration {
+        self.first_age + self.begun.elapsed()
     }
 
     /// How much of the run's time has passed, from 0 to 1.
@@ -151,8 +233,8 @@ impl Evolution {
         let reserve = self.longest_test.mul_f64(TEST_RESERVE);
         let left =
             self.plan.time.checked_sub(self.begun.elapsed() + reserve).filter(|_| !self.is_over)?;
-        let share = (self.progress() * GENERATION_SHARE).max(SHORTEST_GENERATION);
-        let usual = self.plan.time.mul_f64(share);
+        let shortest = self.plan.time.mul_f64(SHORTEST_GENERATION);
+        let usual = self.age().mul_f64(GENERATION_SHARE).max(shortest);
         self.is_over = left < usual + usual / 2 + reserve;
         Some(if self.is_over { left } else { usual })
     }
@@ -163,25 +245,34 @@ impl Evolution {
         (self.plan.nodes as f64 * share.max(FIRST_NODES_SHARE)).ceil() as u64
     }
 
-    /// Until `end`, and beyond it until there is something new to learn. Returns the games finished.
+    /// Until `end`, and beyond it until there is something to learn. Returns the games finished.
     fn play(&mut self, nodes: u64, end: Instant, on_tick: &dyn Fn()) -> Result<u64> {
-        let (mut games, mut random, made) = (0, self.random.fork(), self.samples.made);
-        let mut fixtures = std::iter::repeat_with(|| Fixture::of_self_play((), &mut random));
-        while (Instant::now() < end || self.samples.made == made) && self.progress() < 1.0 {
-            let reports = self.hall.play_slice(&mut fixtures, nodes, Some(&mut self.samples))?;
-            games += reports.map_or(0, |reports| reports.len() as u64);
+        let (mut games, seed, last_moment) = (0, self.random.u64(..), self.begun + self.plan.time);
+        let fixture = |game| Fixture::of_self_play((), &mut random_for(&[seed, game]));
+        let mut fixtures = (0..).flat_map(|part| {
+            let games = part * FIXTURES_AT_ONCE..(part + 1) * FIXTURES_AT_ONCE;
+            games.into_par_iter().map(fixture).collect::<Vec<_>>()
+        });
+        let harvest = &mut Harvest {
+            samples: &mut self.history.samples,
+            lambda: self.refinements.lambda,
+            glimpse_chance: if self.best.lookout.is_some() { GLIMPSE_CHANCE } else { 0.0 },
+        };
+        while Instant::now() < if harvest.samples.made == 0 { last_moment } else { end } {
+            let reports = self.hall.play_slice(&mut fixtures, nodes, Some(harvest))?;
+            games += reports.iter().flatten().filter(|game| !game.was_given_up()).count() as u64;
             on_tick();
         }
         Ok(games)
     }
 
-    /// On the later half of the run, until `end` or the recipe's epochs. The rate falls to nothing
+    /// On the later part of the run, until `end` or the recipe's epochs. The rate falls to nothing
     /// by whichever comes first.
     fn train(&mut self, end: Instant, on_tick: &dyn Fn()) -> Result<()> {
-        let window = self.samples.latest(self.samples.made.div_ceil(2));
+        let window = self.history.window();
         let (count, batch) = (window.end - window.start, self.learner.batch_size());
         let stride = Order::new(count, &mut self.random).stride;
-        let walk = Walk { samples: &self.samples, window, stride };
+        let walk = Walk { samples: &self.history.samples, window, stride };
         let most_steps = (count * u64::from(self.plan.recipe.epochs)).div_ceil(batch);
         let cooling = 1.0 - (1.0 - FINAL_RATE_SHARE) * self.progress();
         let (begun, rate) = (Instant::now(), self.plan.recipe.rate * cooling as f32);
@@ -191,7 +282,7 @@ impl Evolution {
             self.learner.step(&walk, places, Some(scheduled(rate, step, steps)))?;
             step += 1;
             if step % STEPS_BETWEEN_WAITS == 0 {
-                self.learner.take_loss()?;
+                self.learner.round_outputs()?;
                 let share_done =
                     begun.elapsed().div_duration_f64(end.saturating_duration_since(begun));
                 steps = most_steps.min((step as f64 / share_done) as u64);
@@ -202,7 +293,7 @@ impl Evolution {
     }
 
     /// `None` if the run's time ends first.
-    fn test(&mut self, candidate: &Parameters, on_tick: &dyn Fn()) -> Result<Option<Vec<u8>>> {
+    fn test(&mut self, candidate: &NetworkFile, on_tick: &dyn Fn()) -> Result<Option<Vec<u8>>> {
         let (Plan { test_pairs, test_nodes, .. }, seed) = (&self.plan, self.random.u64(..));
         duel::play(&self.kernel, [candidate, &self.best], *test_pairs, *test_nodes, seed, &|_| {
             on_tick();

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 use gerenuk_chess::Position;
-use gerenuk_eval::nnue::Parameters;
+use gerenuk_eval::internals::NetworkFile;
 use gerenuk_learn::internals::{self, HARD_LIMIT_FACTOR, MAX_GAME_PLIES};
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     layout::{self, Placement, Shape},
     report::{Ply, Report, ReportHeader},
     ring::{Ring, Samples},
-    source::{Source, same_sizes},
+    source::{Build, Source, same_sizes},
 };
 
 /// More games than a seat can finish in one slice, but for the very shortest searches.
@@ -31,7 +31,8 @@ struct Start {
     placement: Placement,
     number: u32,
     networks: [u8; 2],
-    may_adjudicate: u16,
+    may_adjudicate: u8,
+    must_be_level: u8,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -56,6 +57,8 @@ struct PlayJob {
     starts_offered: u32,
     soft_limit: u32,
     slice_nodes: u32,
+    lambda: f32,
+    glimpse_chance: f32,
 }
 
 /// A game to be played. It depends on nothing but this, the networks and the node limit.
@@ -65,13 +68,27 @@ pub struct Fixture<Tag> {
     /// Of White and of Black: 0 or 1.
     pub networks: [u8; 2],
     pub may_adjudicate: bool,
+    /// Whether a harvest gives it up if the first search finds it lopsided.
+    pub must_be_level: bool,
+}
+
+/// Where the positions of games go, and how they are scored.
+pub struct Harvest<'a> {
+    pub samples: &'a mut Samples,
+    pub lambda: f32,
+    /// That of a glimpse from each move.
+    pub glimpse_chance: f32,
 }
 
 impl<Tag> Fixture<Tag> {
     /// Network 0 against itself, from a start to learn from.
     pub fn of_self_play(tag: Tag, random: &mut Rng) -> Self {
-        let start = internals::unusual(random).unwrap_or_else(|| internals::opening(random));
-        Self { tag, start, networks: [0, 0], may_adjudicate: internals::may_adjudicate(random) }
+        let unusual = internals::unusual(random);
+        let is_opening = unusual.is_none();
+        let start = unusual.unwrap_or_else(|| internals::opening(random));
+        let may_adjudicate = internals::may_adjudicate(random);
+        let must_be_level = is_opening && may_adjudicate;
+        Self { tag, start, networks: [0, 0], may_adjudicate, must_be_level }
     }
 }
 
@@ -79,18 +96,18 @@ impl<Tag> Fixture<Tag> {
 #[derive(Clone)]
 pub struct GameKernel {
     program: Program,
-    width: usize,
+    build: Build,
 }
 
 impl GameKernel {
-    pub fn source(width: usize) -> Result<Source> {
+    pub fn source(build: Build) -> Result<Source> {
         let checks =
             same_sizes!(Placement, Shape, Start, Counters, PlayJob, Ring, ReportHeader, Ply);
-        Source::new("game.cu", width, &checks)
+        Source::new("game.cu", build, &checks)
     }
 
-    pub fn new(device: &Device, width: usize) -> Result<Self> {
-        Ok(Self { program: device.compile(&Self::source(width)?)?, width })
+    pub fn new(device: &Device, build: Build) -> Result<Self> {
+        Ok(Self { program: device.compile(&Self::source(build)?)?, build })
     }
 
     fn seat_bytes(&self) -> Result<usize> {
@@ -117,7 +134,7 @@ pub struct Hall<Tag> {
 
 impl<Tag> Hall<Tag> {
     /// It has a seat for each warp that the device runs at once, or for each game if that is less.
-    pub fn new(kernel: &GameKernel, networks: &[&Parameters], most_games: u64) -> Result<Self> {
+    pub fn new(kernel: &GameKernel, networks: &[&NetworkFile], most_games: u64) -> Result<Self> {
         const PURPOSE: &str = "the games";
         let device = &kernel.program.device;
         let seats = most_games.clamp(1, device.scale().warps.into()) as usize;
@@ -140,10 +157,11 @@ impl<Tag> Hall<Tag> {
     }
 
     /// One or two. Games in progress carry on with them.
-    pub fn set_networks(&mut self, networks: &[&Parameters]) -> Result<()> {
-        let GameKernel { program, width } = &self.kernel;
-        let upload = |network: &&Parameters| {
-            assert!(network.shape.width <= *width);
+    pub fn set_networks(&mut self, networks: &[&NetworkFile]) -> Result<()> {
+        let GameKernel { program, build: Build { width, plays_lookouts } } = &self.kernel;
+        let upload = |network: &&NetworkFile| {
+            assert!(network.parameters.shape.width <= *width);
+            assert!(network.lookout.is_none() || *plays_lookouts);
             program.device.copy_of(&layout::network_words(network, *width), "the network")
         };
         self.networks = networks.iter().map(upload).collect::<Result<_>>()?;
@@ -151,26 +169,25 @@ impl<Tag> Hall<Tag> {
     }
 
     /// Plays for a moment, and returns the games that ended, or `None` if none was left to play.
-    /// Their positions are added to `samples`.
     pub fn play_slice(
         &mut self,
         fixtures: &mut impl Iterator<Item = Fixture<Tag>>,
         soft_limit: u64,
-        samples: Option<&mut Samples>,
+        harvest: Option<&mut Harvest>,
     ) -> Result<Option<Vec<Report<Tag>>>> {
         let room = self.starts.len();
         self.waiting.extend(fixtures.take(room.saturating_sub(self.waiting.len())));
         if self.waiting.is_empty() && self.playing.is_empty() {
             return Ok(None);
         }
-        let offered = self.launch(soft_limit, samples.as_deref())?;
+        let offered = self.launch(soft_limit, harvest.as_deref())?;
         // The next fixtures are made while the device plays.
         self.waiting.extend(fixtures.take(2 * room - self.waiting.len()));
 
         let counters = self.counters.read_all()?[0];
         self.nodes += counters.nodes;
-        if let Some(samples) = samples {
-            samples.made = counters.samples_made;
+        if let Some(harvest) = harvest {
+            harvest.samples.made = counters.samples_made;
         }
         for fixture in self.waiting.drain(..offered.min(counters.starts_claimed) as usize) {
             self.playing.insert(self.next_number, fixture);
@@ -180,16 +197,17 @@ impl<Tag> Hall<Tag> {
     }
 
     /// Returns the number of fixtures offered.
-    fn launch(&self, soft_limit: u64, samples: Option<&Samples>) -> Result<u32> {
+    fn launch(&self, soft_limit: u64, harvest: Option<&Harvest>) -> Result<u32> {
         let start = |(place, fixture): (u32, &Fixture<Tag>)| Start {
             placement: Placement::of(&fixture.start),
             number: self.next_number.wrapping_add(place),
             networks: fixture.networks,
             may_adjudicate: fixture.may_adjudicate.into(),
+            must_be_level: (fixture.must_be_level && harvest.is_some()).into(),
         };
         let starts: Vec<_> = (0..).zip(&self.waiting).take(self.starts.len()).map(start).collect();
         self.starts.write(0, &starts)?;
-        let samples_made = samples.map_or(0, |samples| samples.made);
+        let samples_made = harvest.map_or(0, |harvest| harvest.samples.made);
         self.counters.write(0, &[Counters { samples_made, ..Counters::zeroed() }])?;
 
         let program = &self.kernel.program;
@@ -201,11 +219,13 @@ impl<Tag> Hall<Tag> {
             starts: self.starts.address(),
             counters: self.counters.address(),
             reports: self.reports.address(),
-            ring: samples.map(Samples::ring).unwrap_or_default(),
+            ring: harvest.map(|harvest| harvest.samples.ring()).unwrap_or_default(),
             seat_count: self.seat_count,
             starts_offered: starts.len() as u32,
             soft_limit,
             slice_nodes: soft_limit.saturating_mul(SLICE_MOVES).clamp(least, 4 * least),
+            lambda: harvest.map_or(0.0, |harvest| harvest.lambda),
+            glimpse_chance: harvest.map_or(0.0, |harvest| harvest.glimpse_chance),
         };
         program.launch("play", self.seat_count, &job)?;
         Ok(job.starts_offered)

@@ -3,20 +3,35 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use gerenuk_eval::nnue;
-use gerenuk_learn::internals::{Adam, Sample};
+use gerenuk_eval::{internals::NetworkFile, lookout, nnue};
+use gerenuk_learn::{
+    internals::{Adam, Sample, finished_network, settled_scale},
+    lookout::{finished, gradient::Weights},
+};
 
 use crate::{
     device::{Address, Buffer, Device, Product, Program},
     error::Result,
-    layout::Shape,
+    layout::{LOOKOUT_WORDS, Shape},
     ring::{Ring, Samples},
-    source::{Source, same_sizes},
+    source::{Build, Source, same_sizes},
 };
 
 /// The slopes of the first layer's sums are this many times too large while they are halves.
 pub const MAGNIFICATION: f32 = 256.0;
+/// Of the lookout's slopes.
+pub const LOOKOUT_COPIES: usize = 16;
+/// Its rows, and the allowance for glimpses.
+const LOOKOUT_NUMBERS: usize = (lookout::ROWS + 1) * lookout::WIDTH;
 const BUCKET_INPUTS: usize = 768;
+/// A batch has this many tiles for each king bucket, whose last one is partly wasted.
+const TILES_PER_BUCKET: usize = 4;
+/// Fewer would leave multiprocessors idle in the backward product.
+const FEWEST_TILES: usize = 16;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Sighting([[u32; 30]; 4]);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -35,16 +50,22 @@ struct StepJob {
     group_sizes: Address,
     inputs: Address,
     sums: Address,
-    rounded_weights: Address,
+    tile_weights: Address,
+    tile_slopes: Address,
+    lookout: Address,
+    sightings: Address,
+    lookout_slopes: Address,
     values: Address,
     means: Address,
     variances: Address,
     slopes: Address,
     loss: Address,
     batch_size: u32,
+    tile_rows: u32,
     king_buckets: u32,
     output_buckets: u32,
     rate: f32,
+    output_scale: f32,
 }
 
 /// A walk through some samples, in strides that visit each once and then begin again.
@@ -62,14 +83,21 @@ impl Walk<'_> {
 
 pub struct Learner {
     program: Program,
-    width: usize,
-    output_buckets: u32,
-    shape: Buffer<Shape>,
+    shape: nnue::Shape,
+    tile_rows: usize,
+    has_lookout: bool,
+    output_scale: Option<f32>,
+    views: Buffer<Shape>,
     batch: Buffer<Drawn>,
     group_sizes: Buffer<u32>,
     inputs: Buffer<u16>,
     sums: Buffer<u16>,
-    rounded_weights: Buffer<u16>,
+    tile_weights: Buffer<u16>,
+    tile_slopes: Buffer<f32>,
+    lookout: Buffer<u32>,
+    sightings: Buffer<Sighting>,
+    lookout_slopes: Buffer<f32>,
+    /// The network's numbers, and then the lookout's.
     pub values: Buffer<f32>,
     means: Buffer<f32>,
     variances: Buffer<f32>,
@@ -79,30 +107,46 @@ pub struct Learner {
 
 impl Learner {
     pub fn source(width: usize) -> Result<Source> {
-        Source::new("trainer.cu", width, &same_sizes!(Shape, Sample, Ring, Drawn, StepJob))
+        let checks = same_sizes!(Shape, Sample, Ring, Drawn, Sighting, StepJob);
+        Source::new("trainer.cu", Build { width, plays_lookouts: false }, &checks)
     }
 
     /// All its numbers are zero until [`Learner::load`].
     pub fn new(device: &Device, shape: &nnue::Shape) -> Result<Self> {
         const PURPOSE: &str = "training";
         let (batch_size, width) = (device.scale().batch_size as usize, shape.width);
-        let numbers = (shape.inputs() + 1) * width + (2 * width + 1) * shape.output_buckets;
+        let buckets = shape.king_bucket_count();
+        let tile_rows = (2 * batch_size).div_ceil(FEWEST_TILES.max(TILES_PER_BUCKET * buckets));
+        let tiles = (2 * batch_size).div_ceil(tile_rows) + buckets - 1;
+        let numbers =
+            (shape.inputs() + 1) * width + (2 * width + 1) * shape.output_buckets + LOOKOUT_NUMBERS;
         Ok(Self {
             program: device.compile(&Self::source(width)?)?,
-            width,
-            output_buckets: shape.output_buckets as u32,
-            shape: device.copy_of(&[Shape::of(shape)], PURPOSE)?,
+            shape: shape.clone(),
+            tile_rows,
+            has_lookout: false,
+            output_scale: None,
+            views: device.copy_of(&[Shape::of(shape)], PURPOSE)?,
             batch: device.zeros(batch_size, PURPOSE)?,
-            group_sizes: device.zeros(shape.king_bucket_count(), PURPOSE)?,
-            inputs: device.zeros(2 * batch_size * BUCKET_INPUTS, PURPOSE)?,
-            sums: device.zeros(2 * batch_size * width, PURPOSE)?,
-            rounded_weights: device.zeros(shape.inputs() * width, PURPOSE)?,
+            group_sizes: device.zeros(buckets, PURPOSE)?,
+            inputs: device.zeros(tiles * tile_rows * BUCKET_INPUTS, PURPOSE)?,
+            sums: device.zeros(tiles * tile_rows * width, PURPOSE)?,
+            tile_weights: device.zeros(tiles * BUCKET_INPUTS * width, PURPOSE)?,
+            tile_slopes: device.zeros(tiles * BUCKET_INPUTS * width, PURPOSE)?,
+            lookout: device.zeros(LOOKOUT_WORDS, PURPOSE)?,
+            sightings: device.zeros(batch_size, PURPOSE)?,
+            lookout_slopes: device.zeros(LOOKOUT_COPIES * LOOKOUT_NUMBERS, PURPOSE)?,
             values: device.zeros(numbers, PURPOSE)?,
             means: device.zeros(numbers, PURPOSE)?,
             variances: device.zeros(numbers, PURPOSE)?,
             slopes: device.zeros(numbers, PURPOSE)?,
             loss: device.zeros(1, PURPOSE)?,
         })
+    }
+
+    /// How many numbers the network has, without its lookout.
+    pub fn length(&self) -> usize {
+        self.values.len() - LOOKOUT_NUMBERS
     }
 
     pub fn load(&self, adam: &Adam) -> Result<()> {
@@ -113,9 +157,50 @@ impl Learner {
 
     pub fn save(&self) -> Result<Adam> {
         Ok(Adam {
-            values: self.values.read_all()?,
-            means: self.means.read_all()?,
-            variances: self.variances.read_all()?,
+            values: self.values.read(0, self.length())?,
+            means: self.means.read(0, self.length())?,
+            variances: self.variances.read(0, self.length())?,
+        })
+    }
+
+    pub fn has_lookout(&self) -> bool {
+        self.has_lookout
+    }
+
+    /// From now on, a lookout that starts from these weights learns beside the network.
+    pub fn add_lookout(&mut self, weights: &[f32]) -> Result<()> {
+        self.has_lookout = true;
+        self.values.write(self.length(), weights)
+    }
+
+    /// From now on, the output weights are used as the engine will round them, at the finest scale
+    /// that they fit today. It waits for the device.
+    pub fn round_outputs(&mut self) -> Result<()> {
+        let places = self.output_places();
+        self.output_scale = Some(settled_scale(&self.values.read(places.start, places.len())?));
+        Ok(())
+    }
+
+    fn output_places(&self) -> Range<usize> {
+        let end = self.length() - self.shape.output_buckets;
+        end - 2 * self.shape.output_buckets * self.shape.width..end
+    }
+
+    /// The network as it stands, with the value of a pawn in those samples.
+    pub fn network(&self, samples: &[Sample]) -> Result<NetworkFile> {
+        let mut values = self.values.read_all()?;
+        let lookout = values.split_off(self.length());
+        if let Some(scale) = self.output_scale {
+            let most = f32::from(nnue::Parameters::MAX_OUTPUT_WEIGHT);
+            for weight in &mut values[self.output_places()] {
+                *weight = (*weight * scale).round_ties_even().clamp(-most, most) / scale;
+            }
+        }
+        Ok(if self.has_lookout {
+            let parameters = finished_network(&self.shape, &values, &[]);
+            finished(parameters, Weights::of(&lookout).rounded(), samples)
+        } else {
+            finished_network(&self.shape, &values, samples).into()
         })
     }
 
@@ -136,32 +221,41 @@ impl Learner {
         let job = self.job(walk, places, rate.unwrap_or(0.0));
         let launch = |kernel, warps| self.program.launch(kernel, warps, &job);
         let lanes = |count: usize| count.div_ceil(32) as u32;
+        let (device, buckets) = (&self.program.device, self.group_sizes.len());
+        let bucket_weights = BUCKET_INPUTS * self.shape.width;
         self.slopes.clear()?;
         self.group_sizes.clear()?;
-        launch("publish", lanes(self.rounded_weights.len()))?;
         launch("draw", job.batch_size.div_ceil(32))?;
-        launch("expand", job.batch_size)?;
-        let groups = self.groups(job.batch_size)?;
-        groups.iter().try_for_each(|group| self.program.device.multiply(&self.forward(group)))?;
-        launch("score", self.program.device.scale().warps.max(job.output_buckets))?;
-        if rate.is_some() {
-            for group in &groups {
-                self.program.device.multiply(&self.backward(group, job.batch_size))?;
-            }
-            launch("sum_bias_slopes", lanes(self.group_sizes.len() * self.width))?;
-            if self.group_sizes.len() > 1 {
-                launch("share_slopes", lanes(BUCKET_INPUTS * self.width))?;
-            }
-            launch("descend", lanes(self.values.len()))?;
+        if self.has_lookout {
+            launch("publish_lookout", lanes(LOOKOUT_WORDS))?;
+            launch("describe", job.batch_size)?;
         }
-        Ok(())
+        launch("expand", job.batch_size)?;
+        launch("publish", lanes(bucket_weights / 2))?;
+        device.multiply(&self.forward())?;
+        launch("score", device.scale().warps.max(job.output_buckets))?;
+        if rate.is_none() {
+            return self.lookout_slopes.clear();
+        }
+        launch("pad", (buckets * self.tile_rows) as u32)?;
+        device.multiply(&self.backward(job.batch_size))?;
+        launch("gather_slopes", lanes(bucket_weights))?;
+        launch("sum_bias_slopes", lanes(buckets * self.shape.width))?;
+        if buckets > 1 {
+            launch("share_slopes", lanes(bucket_weights))?;
+        }
+        if self.has_lookout {
+            launch("spread_slopes", job.batch_size)?;
+            launch("gather_lookout_slopes", lanes(LOOKOUT_NUMBERS))?;
+        }
+        launch("descend", lanes(self.values.len()))
     }
 
     fn job(&self, walk: &Walk, places: Range<u64>, rate: f32) -> StepJob {
         let batch_size = places.end - places.start;
         assert!((1..=self.batch_size()).contains(&batch_size) && walk.len() > 0);
         StepJob {
-            shape: self.shape.address(),
+            shape: self.views.address(),
             ring: walk.samples.ring(),
             window_start: walk.window.start,
             window_length: walk.len(),
@@ -171,75 +265,57 @@ impl Learner {
             group_sizes: self.group_sizes.address(),
             inputs: self.inputs.address(),
             sums: self.sums.address(),
-            rounded_weights: self.rounded_weights.address(),
+            tile_weights: self.tile_weights.address(),
+            tile_slopes: self.tile_slopes.address(),
+            lookout: if self.has_lookout { self.lookout.address() } else { 0 },
+            sightings: self.sightings.address(),
+            lookout_slopes: self.lookout_slopes.address(),
             values: self.values.address(),
             means: self.means.address(),
             variances: self.variances.address(),
             slopes: self.slopes.address(),
             loss: self.loss.address(),
             batch_size: batch_size as u32,
+            tile_rows: self.tile_rows as u32,
             king_buckets: self.group_sizes.len() as u32,
-            output_buckets: self.output_buckets,
+            output_buckets: self.shape.output_buckets as u32,
             rate,
+            output_scale: self.output_scale.unwrap_or(0.0),
         }
     }
 
-    /// Those that have rows. With one bucket there is no need to wait for the device's count.
-    fn groups(&self, batch_size: u32) -> Result<Vec<Group>> {
-        let sizes = match self.group_sizes.len() {
-            1 => vec![2 * batch_size],
-            _ => self.group_sizes.read_all()?,
-        };
-        let (mut groups, mut first) = (Vec::new(), 0);
-        for (bucket, rows) in sizes.into_iter().enumerate().filter(|&(_, rows)| rows > 0) {
-            let (count, weights) = (rows as usize, BUCKET_INPUTS * self.width);
-            groups.push(Group {
-                rows,
-                inputs: self.inputs.part(first * BUCKET_INPUTS, count * BUCKET_INPUTS),
-                sums: self.sums.part(first * self.width, count * self.width),
-                weights: self.rounded_weights.part(bucket * weights, weights),
-                slopes: self.slopes.part(bucket * weights, weights),
-            });
-            first += count;
-        }
-        Ok(groups)
+    fn tiles(&self) -> u32 {
+        (self.inputs.len() / (self.tile_rows * BUCKET_INPUTS)) as u32
     }
 
     /// BLAS reads our rows as columns, so this is `inputs × weights` with all three transposed.
-    fn forward(&self, group: &Group) -> Product {
+    fn forward(&self) -> Product {
         Product {
-            left: group.weights,
-            right: group.inputs,
+            left: self.tile_weights.address(),
+            right: self.inputs.address(),
             right_is_transposed: false,
-            result: group.sums,
+            result: self.sums.address(),
             result_is_half: true,
-            rows: self.width as u32,
-            columns: group.rows,
+            rows: self.shape.width as u32,
+            columns: self.tile_rows as u32,
             terms: BUCKET_INPUTS as u32,
+            count: self.tiles(),
             factor: 1.0,
         }
     }
 
-    fn backward(&self, group: &Group, batch_size: u32) -> Product {
+    fn backward(&self, batch_size: u32) -> Product {
         Product {
-            left: group.sums,
-            right: group.inputs,
+            left: self.sums.address(),
+            right: self.inputs.address(),
             right_is_transposed: true,
-            result: group.slopes,
+            result: self.tile_slopes.address(),
             result_is_half: false,
-            rows: self.width as u32,
+            rows: self.shape.width as u32,
             columns: BUCKET_INPUTS as u32,
-            terms: group.rows,
+            terms: self.tile_rows as u32,
+            count: self.tiles(),
             factor: 1.0 / (MAGNIFICATION * batch_size as f32),
         }
     }
-}
-
-/// The rows of a batch that use one king bucket, and that bucket's part of the network.
-struct Group {
-    rows: u32,
-    inputs: Address,
-    sums: Address,
-    weights: Address,
-    slopes: Address,
 }

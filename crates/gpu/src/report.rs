@@ -8,6 +8,7 @@ use gerenuk_learn::Record;
 use crate::error::{Error, Result};
 
 const ENDED_BY_RULE: u8 = 1;
+const LOPSIDED_START: u8 = 3;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -34,6 +35,10 @@ pub struct Report<Tag> {
 }
 
 impl<Tag> Report<Tag> {
+    pub fn was_given_up(&self) -> bool {
+        self.header.cause == LOPSIDED_START
+    }
+
     pub fn outcome(&self) -> Outcome {
         match self.header.white_half_points {
             0 => Outcome::Win(Color::Black),

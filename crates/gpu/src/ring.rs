@@ -13,6 +13,9 @@ use crate::{
 const UPLOAD_SAMPLES: usize = 1 << 20;
 const PURPOSE: &str = "the positions";
 
+/// A [`Sample`], whose last byte is 1 for a glimpse.
+pub type SampleBytes = [u8; 32];
+
 /// As the kernels see [`Samples`].
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -23,7 +26,7 @@ pub struct Ring {
 
 /// Samples, numbered as they are made. When it is full, the new replace the oldest.
 pub struct Samples {
-    buffer: Buffer<[u8; 32]>,
+    buffer: Buffer<SampleBytes>,
     pub made: u64,
 }
 
@@ -56,10 +59,26 @@ impl Samples {
     }
 
     pub fn read(&self, numbers: Range<u64>) -> Result<Vec<Sample>> {
-        let (capacity, count) = (self.buffer.len(), (numbers.end - numbers.start) as usize);
-        let first = (numbers.start % capacity as u64) as usize;
-        let mut samples = self.buffer.read(first, count.min(capacity - first))?;
-        samples.extend(self.buffer.read(0, count - samples.len())?);
+        let mut samples = vec![[0; 32]; (numbers.end - numbers.start) as usize];
+        self.read_into(numbers.start, &mut samples)?;
         Ok(samples.into_iter().map(Sample::from_bytes).collect())
+    }
+
+    /// From the one of that number on.
+    pub fn read_into(&self, number: u64, samples: &mut [SampleBytes]) -> Result<()> {
+        let (capacity, first) = (self.buffer.len(), (number % self.buffer.len() as u64) as usize);
+        let (before_end, rest) = samples.split_at_mut(samples.len().min(capacity - first));
+        self.buffer.read_into(first, before_end)?;
+        self.buffer.read_into(0, rest)
+    }
+
+    pub fn add(&mut self, mut samples: &[SampleBytes]) -> Result<()> {
+        while !samples.is_empty() {
+            let first = (self.made % self.buffer.len() as u64) as usize;
+            let (part, rest) = samples.split_at(samples.len().min(self.buffer.len() - first));
+            self.buffer.write(first, part)?;
+            (samples, self.made) = (rest, self.made + part.len() as u64);
+        }
+        Ok(())
     }
 }

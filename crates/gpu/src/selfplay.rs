@@ -10,6 +10,8 @@ use std::{
 
 use gerenuk_eval::{
     Model,
+    internals::NetworkFile,
+    lookout::Lookout,
     nnue::{Network, Parameters},
 };
 use gerenuk_learn::internals::{OpenShard, Searcher, random_for};
@@ -19,7 +21,7 @@ use crate::{
     device::Device,
     error::Result,
     hall::{Fixture, GameKernel, Hall},
-    layout,
+    source::Build,
 };
 
 /// A batch of self-play, as [`gerenuk_learn::SelfPlay`] is for the engine's own search.
@@ -61,12 +63,25 @@ impl SelfPlay {
         folder: &Path,
         on_games: &dyn Fn(u64),
     ) -> Result<Tally> {
+        self.run_with_lookout(None, indices, device, folder, on_games)
+    }
+
+    /// The same, with any lookout of the network.
+    #[doc(hidden)]
+    pub fn run_with_lookout(
+        &self,
+        lookout: Option<Lookout>,
+        indices: Range<u64>,
+        device: &Device,
+        folder: &Path,
+        on_games: &dyn Fn(u64),
+    ) -> Result<Tally> {
+        let network = NetworkFile { parameters: self.network.clone(), lookout };
         let (&Self { seed, shards, games, nodes, .. }, first) = (self, indices.start);
-        let model = Model::Nnue(Arc::new(Network::new(&self.network)?));
+        let model = Model::Nnue(Arc::new(Network::from_file(&network)?));
         let batch = gerenuk_learn::SelfPlay { model, seed, shards, games, nodes };
-        let kernel = GameKernel::new(device, layout::width_for([&self.network.shape]))?;
-        let mut hall =
-            Hall::new(&kernel, &[&self.network], indices.end.saturating_sub(first) * games)?;
+        let kernel = GameKernel::new(device, Build::for_networks(&[&network]))?;
+        let mut hall = Hall::new(&kernel, &[&network], indices.end.saturating_sub(first) * games)?;
         let open = |index| OpenShard::new(&batch, Searcher::Kernel, folder, index);
         let mut files =
             indices.into_par_iter().map(open).collect::<std::result::Result<Vec<_>, _>>()?;

@@ -41,11 +41,7 @@ impl Training {
         on_batch: &dyn Fn(u64),
     ) -> Result<Option<Epoch>> {
         trainer.run_epoch_with(|adam, recipe, epochs_done| {
-            assert_eq!(
-                adam.values.len(),
-                self.learner.values.len(),
-                "the trainer has another shape"
-            );
+            assert_eq!(adam.values.len(), self.learner.length(), "the trainer has another shape");
             self.learner.load(adam)?;
             let (count, done) = (self.training.made, u64::from(epochs_done));
             let order = Order::new(count, &mut random_for(&[recipe.seed, done]));

@@ -53,7 +53,7 @@ impl Course {
         bar.finish_and_clear();
         progress::say_speed(positions, "positions", begun.elapsed());
         let bytes = match self.lookout {
-            Some(kept) => lookout::finished(trainer.network(), kept, &data).to_bytes(),
+            Some(kept) => lookout::finished(trainer.network(), kept, &data.training).to_bytes(),
             None => trainer.network().to_bytes(),
         };
         gerenuk_files::write(out, bytes)?;

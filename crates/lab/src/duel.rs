@@ -53,7 +53,7 @@ impl Arguments {
                     [&models::load_for_device(&first)?, &models::load_for_device(&second)?];
                 let bar = progress::bar("Testing", "games", 2 * pairs);
                 let on_games = |games| bar.inc(games);
-                gerenuk_gpu::duel(&device, networks, pairs, nodes, seed, &on_games)?
+                gerenuk_gpu::duel_with_lookouts(&device, networks, pairs, nodes, seed, &on_games)?
                     .into_iter()
                     .collect()
             }

@@ -45,18 +45,10 @@ pub fn lookout_of(name: &Path) -> Result<Option<Lookout>> {
     Ok(if is_network(name) { load_file(name)?.lookout } else { None })
 }
 
-/// An evaluator for a device, whose kernels know only networks. Warns if a lookout is left out.
-pub fn load_for_device(name: &Path) -> Result<Parameters> {
-    Ok(without_lookout(device_file(name)?, name))
-}
-
-pub fn load_for_device_quietly(name: &Path) -> Result<Parameters> {
-    Ok(device_file(name)?.parameters)
-}
-
-fn device_file(name: &Path) -> Result<NetworkFile> {
+/// An evaluator for a device, whose kernels know only networks.
+pub fn load_for_device(name: &Path) -> Result<NetworkFile> {
     if name == "material" {
-        return Ok(NetworkFile { parameters: gerenuk_gpu::material_network(), lookout: None });
+        return Ok(gerenuk_gpu::material_network().into());
     }
     ensure!(
         is_network(name),

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
+use gerenuk_eval::internals::NetworkFile;
 use gerenuk_files::InFile;
 use gerenuk_learn::SelfPlay;
 
@@ -59,10 +60,14 @@ impl Arguments {
             let batch = SelfPlay { model, seed, shards, games, nodes };
             batch.run_assaults(&self.out, &|games| bar.inc(games))?;
         } else if let Some(device) = cluster.map_or_else(|| self.device.open(), |_| Ok(None))? {
-            let network = models::load_for_device(&self.evaluator)?;
+            let NetworkFile { parameters: network, lookout } =
+                models::load_for_device(&self.evaluator)?;
             let batch = gerenuk_gpu::SelfPlay { network, seed, shards, games, nodes };
             let bar = progress::bar("Playing", "games", shards * games);
-            let tally = batch.run(&device, &self.out, &|games| bar.inc(games))?;
+            let tally =
+                batch.run_with_lookout(lookout, 0..shards, &device, &self.out, &|games| {
+                    bar.inc(games)
+                })?;
             bar.finish_and_clear();
             progress::say_speed(tally.nodes, "nodes", tally.time);
         } else {

@@ -26,12 +26,12 @@ const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// Each game has this many tries at a root among its first plies, so long endings get no more.
 const ROOTS_PER_GAME: usize = 4;
-const ROOT_PLIES: usize = 100;
-const DECIDED_SCORE: i32 = 700;
+pub const ROOT_PLIES: usize = 100;
+pub const DECIDED_SCORE: i32 = 700;
 const TREE_NODES: u64 = 2000;
 const NODES_BETWEEN_GLIMPSES: u64 = 32;
 /// An error further than this from the root's score would seldom change the search.
-const NEAR: i32 = 300;
+pub const NEAR: i32 = 300;
 
 impl Relabelling<'_> {
     /// The contents of a file of glimpses of the games, whatever the number of threads.

@@ -51,13 +51,14 @@ pub mod internals {
         loss::OUTLIER_ERROR,
         play::{
             DRAW_PLIES, DRAW_SCORE, FIRST_DRAW_PLY, HARD_LIMIT_FACTOR, MAX_GAME_PLIES,
-            RESIGN_PLIES, RESIGN_SCORE, may_adjudicate, random_for,
+            MAX_START_SCORE, RESIGN_PLIES, RESIGN_SCORE, may_adjudicate, random_for,
         },
         sample::{LAMBDA, LEAST_CHANGE, LEVEL_CHANGE, Sample},
         selfplay::{OpenShard, Searcher},
         starts::{opening, unusual},
         train::{
             Losses, MAX_WEIGHT, WEIGHT_DECAY, finished_network, first_values,
+            layers::settled_scale,
             processor::{Order, gradient_of},
             sharing::{SHARED_SLOPE, share_slopes},
         },

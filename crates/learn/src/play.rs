@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::{Record, starts};
 
 /// An opening that a short search scores beyond this is lopsided already, and is dropped.
-const MAX_START_SCORE: i32 = 300;
+pub const MAX_START_SCORE: i32 = 300;
 const START_CHECK_NODES: u64 = 200;
 /// A pass may run to this many times the soft limit before it is cut off.
 pub const HARD_LIMIT_FACTOR: u64 = 20;

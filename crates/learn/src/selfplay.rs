@@ -9,7 +9,7 @@ use std::{
 
 use fastrand::Rng;
 use gerenuk_chess::Position;
-use gerenuk_eval::{Model, Score};
+use gerenuk_eval::Model;
 use gerenuk_files::{FileError, InFile};
 use rayon::prelude::*;
 
@@ -114,23 +114,15 @@ impl SelfPlay {
 
     fn is_full(&self, index: u64, path: &Path) -> Result<bool, FileError> {
         let (origin, is_full) = shard::glance(path)?;
-        let is_own = |searcher| origin == self.origin(index, searcher);
-        if is_own(Searcher::Engine) || is_own(Searcher::Kernel) {
-            Ok(is_full)
-        } else {
-            Err(foreign(path))
-        }
+        let mut players = [Searcher::Engine, Searcher::Kernel]
+            .map(|searcher| self.origin(index, searcher))
+            .into_iter();
+        if players.any(|own| own == origin) { Ok(is_full) } else { Err(foreign(path)) }
     }
 
     fn origin(&self, index: u64, searcher: Searcher) -> shard::Origin {
-        let player = match (&self.model, searcher) {
-            // A GPU plays without the lookout.
-            (Model::Nnue(network), Searcher::Kernel) => {
-                fingerprint_of(|position| network.evaluate_plainly(position))
-            }
-            (model, _) => fingerprint(model),
-        };
-        [self.seed, index, self.games, self.nodes, (searcher as u64) << 32 | player]
+        let player = (searcher as u64) << 32 | fingerprint(&self.model);
+        [self.seed, index, self.games, self.nodes, player]
     }
 }
 
@@ -201,17 +193,13 @@ impl OpenShard {
 
 /// Tells models apart by what they say of some fixed positions.
 pub(crate) fn fingerprint(model: &Model) -> u64 {
-    fingerprint_of(|position| model.evaluate(position))
-}
-
-fn fingerprint_of(evaluate: impl Fn(&Position) -> Score) -> u64 {
     let (mut hasher, mut position) = (crc32fast::Hasher::new(), Position::default());
     for step in 0..100 {
         let moves = position.legal_moves();
         if let Some(&mv) = moves.get(step * step % moves.len().max(1)) {
             position = position.after(mv);
         }
-        hasher.update(&evaluate(&position).value().to_le_bytes());
+        hasher.update(&model.evaluate(&position).value().to_le_bytes());
     }
     hasher.finalize().into()
 }

@@ -16,7 +16,8 @@ macro_rules! kinds {
             $($(#[$doc])* $Kind,)+
         }
 
-        const CASES: &[&[usize]] = &[$(&[$($cases),+],)+];
+        pub const NAMES: &[&str] = &[$(stringify!($Kind),)+];
+        pub const CASES: &[&[usize]] = &[$(&[$($cases),+],)+];
     };
 }
 
@@ -69,7 +70,7 @@ kinds! {
 }
 
 /// Where each kind's rows begin among those of a side, and then where they end.
-const OFFSETS: [usize; CASES.len() + 1] = {
+pub const OFFSETS: [usize; CASES.len() + 1] = {
     let (mut offsets, mut kind) = ([0; CASES.len() + 1], 0);
     while kind < CASES.len() {
         let (mut rows, mut part) = (1, 0);
@@ -80,22 +81,22 @@ const OFFSETS: [usize; CASES.len() + 1] = {
     }
     offsets
 };
-const ROWS_PER_SIDE: usize = OFFSETS[CASES.len()];
+pub const ROWS_PER_SIDE: usize = OFFSETS[CASES.len()];
 
 /// The first network's score is told in these steps, up to this many either way.
-const SCORE_STEP: i32 = 100;
-const SCORE_STEPS: i32 = 12;
+pub const SCORE_STEP: i32 = 100;
+pub const SCORE_STEPS: i32 = 12;
 /// The lead in material is told up to this many pawns. It shows how much of that score is promise.
-const GREATEST_LEAD: i32 = 9;
+pub const GREATEST_LEAD: i32 = 9;
 
 /// The weights with which the layer is read.
 pub const OUTPUT_ROW: usize = 0;
 /// The row that every position has.
 pub const BIAS_ROW: usize = 1;
-const SCORES: usize = 2;
-const LEADS: usize = SCORES + 2 * SCORE_STEPS as usize + 1;
+pub const SCORES: usize = 2;
+pub const LEADS: usize = SCORES + 2 * SCORE_STEPS as usize + 1;
 /// The rows of the side to move, and then those of the other.
-const SIDES: usize = LEADS + 2 * GREATEST_LEAD as usize + 1;
+pub const SIDES: usize = LEADS + 2 * GREATEST_LEAD as usize + 1;
 pub const ROWS: usize = SIDES + 2 * ROWS_PER_SIDE;
 
 /// Whether network format 2 has that row. Its kinds end before the back rank.

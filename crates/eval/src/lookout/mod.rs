@@ -6,7 +6,7 @@
 
 mod attack;
 mod chances;
-mod inputs;
+pub mod inputs;
 mod sweep;
 
 use bytemuck::Zeroable;
@@ -28,9 +28,11 @@ pub const OUTPUT_SCALE: i16 = 128;
 pub const FEWEST_MEN: u32 = 6;
 
 /// A search plays better if it makes more of a correction than the fit does.
+pub const EMPHASIS_SIXTEENTHS: i32 = 21;
+
 #[inline(always)]
 pub fn emphasised(correction: i32) -> i32 {
-    correction * 21 / 16
+    correction * EMPHASIS_SIXTEENTHS / 16
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -109,6 +109,12 @@ pub struct NetworkFile {
     pub lookout: Option<Lookout>,
 }
 
+impl From<Parameters> for NetworkFile {
+    fn from(parameters: Parameters) -> Self {
+        Self { parameters, lookout: None }
+    }
+}
+
 #[expect(missing_docs, reason = "public only as internals")]
 impl NetworkFile {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {

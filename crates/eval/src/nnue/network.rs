@@ -76,13 +76,6 @@ impl Network {
         self.score(Portable, position, &ours, &theirs)
     }
 
-    /// The same without any lookout, as a GPU scores it.
-    #[doc(hidden)]
-    pub fn evaluate_plainly(&self, position: &Position) -> Score {
-        let [ours, theirs] = self.accumulators(position);
-        Score::estimate(endgame::amend(position, self.output(Portable, position, &ours, &theirs)))
-    }
-
     /// Those of the side to move and of the other.
     fn accumulators(&self, position: &Position) -> [Vec<Block>; 2] {
         [position.turn(), !position.turn()].map(|side| {

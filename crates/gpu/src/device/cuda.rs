@@ -166,7 +166,7 @@ impl Backend for Cuda {
         // SAFETY: the addresses are of matrices of those sizes, and the two factors are read
         // before the call returns.
         unsafe {
-            cublas::result::gemm_ex(
+            cublas::result::gemm_strided_batched_ex(
                 handle,
                 CUBLAS_OP_N,
                 right_operation,
@@ -177,13 +177,17 @@ impl Backend for Cuda {
                 product.left as _,
                 CUDA_R_16F,
                 rows,
+                i64::from(rows) * i64::from(terms),
                 product.right as _,
                 CUDA_R_16F,
                 right_rows,
+                i64::from(terms) * i64::from(columns),
                 (&raw const keep_of_result).cast(),
                 product.result as _,
                 if product.result_is_half { CUDA_R_16F } else { CUDA_R_32F },
                 rows,
+                i64::from(rows) * i64::from(columns),
+                product.count as i32,
                 cublasComputeType_t::CUBLAS_COMPUTE_32F,
                 cublasGemmAlgo_t::CUBLAS_GEMM_DEFAULT,
             )

@@ -87,32 +87,39 @@ impl Backend for Emulator {
     }
 
     fn multiply(&self, product: &Product) -> Result<()> {
-        let [rows, columns, terms] =
-            [product.rows, product.columns, product.terms].map(|n| n as usize);
+        let [rows, columns, terms, count] =
+            [product.rows, product.columns, product.terms, product.count].map(|n| n as usize);
         // SAFETY: the addresses are of matrices of those sizes.
-        let [left, right] =
+        let [lefts, rights] =
             [(product.left, rows), (product.right, columns)].map(|(address, side)| unsafe {
-                slice::from_raw_parts(address as *const f16, side * terms).to_f32_vec()
+                slice::from_raw_parts(address as *const f16, count * side * terms).to_f32_vec()
             });
-        let mut result = vec![0.0; rows * columns];
-        for (column, sums) in result.chunks_mut(rows).enumerate() {
-            for (term, left) in left.chunks(rows).enumerate() {
-                let place = if product.right_is_transposed {
-                    term * columns + column
-                } else {
-                    column * terms + term
-                };
-                let weight = product.factor * right[place];
-                if weight != 0.0 {
-                    sums.iter_mut().zip(left).for_each(|(sum, left)| *sum += weight * left);
-                }
-            }
+        let mut results = vec![0.0; count * rows * columns];
+        let factors = lefts.chunks(rows * terms).zip(rights.chunks(terms * columns));
+        for (result, (left, right)) in results.chunks_mut(rows * columns).zip(factors) {
+            add_product(product, result, left, right);
         }
         if product.result_is_half {
-            let halves: Vec<_> = result.iter().map(|&sum| f16::from_f32(sum).to_bits()).collect();
+            let halves: Vec<_> = results.iter().map(|&sum| f16::from_f32(sum).to_bits()).collect();
             self.upload(product.result, bytemuck::cast_slice(&halves))
         } else {
-            self.upload(product.result, bytemuck::cast_slice(&result))
+            self.upload(product.result, bytemuck::cast_slice(&results))
+        }
+    }
+}
+
+fn add_product(product: &Product, result: &mut [f32], left: &[f32], right: &[f32]) {
+    let [rows, columns, terms] = [product.rows, product.columns, product.terms].map(|n| n as usize);
+    for (column, sums) in result.chunks_mut(rows).enumerate() {
+        for (term, left) in left.chunks(rows).enumerate() {
+            let place = match product.right_is_transposed {
+                true => term * columns + column,
+                false => column * terms + term,
+            };
+            let weight = product.factor * right[place];
+            if weight != 0.0 {
+                sums.iter_mut().zip(left).for_each(|(sum, left)| *sum += weight * left);
+            }
         }
     }
 }

@@ -36,7 +36,7 @@ pub struct Scale {
 }
 
 /// `result = factor × left × right`, as BLAS has it: by columns, and with no gaps between them.
-/// The factors are halves, and the sums are made in single precision.
+/// There are `count` of each matrix, one after another. The factors are halves, and the sums are made in single precision.
 pub struct Product {
     pub left: Address,
     pub right: Address,
@@ -46,6 +46,7 @@ pub struct Product {
     pub rows: u32,
     pub columns: u32,
     pub terms: u32,
+    pub count: u32,
     pub factor: f32,
 }
 
@@ -173,9 +174,13 @@ impl<T: Pod> Buffer<T> {
         self.device.0.upload(self.part(first, items.len()), bytemuck::cast_slice(items))
     }
 
+    pub fn read_into(&self, first: usize, items: &mut [T]) -> Result<()> {
+        self.device.0.download(self.part(first, items.len()), bytemuck::cast_slice_mut(items))
+    }
+
     pub fn read(&self, first: usize, count: usize) -> Result<Vec<T>> {
         let mut items = bytemuck::zeroed_vec(count);
-        self.device.0.download(self.part(first, count), bytemuck::cast_slice_mut(&mut items))?;
+        self.read_into(first, &mut items)?;
         Ok(items)
     }
 

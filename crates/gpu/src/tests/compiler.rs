@@ -1,6 +1,11 @@
 //! The kernels as NVIDIA's compiler sees them.
 
-use crate::{device::nvrtc, hall::GameKernel, learner::Learner, source::Source};
+use crate::{
+    device::nvrtc,
+    hall::GameKernel,
+    learner::Learner,
+    source::{Build, Source},
+};
 
 /// A few registers may spill. More means that a struct has fallen out of them, which is very slow.
 const MAX_STACK_BYTES: u32 = 128;
@@ -14,9 +19,10 @@ fn nvrtc_compiles_every_kernel_with_no_warning_and_little_stack() {
         assert!(!compiled.log.contains("warning"), "{}", compiled.log);
         compiled.log
     };
-    compile(Source::new("probes.cu", 64, "").unwrap(), 80);
+    compile(Source::new("probes.cu", Build { width: 64, plays_lookouts: true }, "").unwrap(), 80);
     for (architecture, width) in [(80, 192), (90, 512), (120, 512)] {
-        for source in [GameKernel::source(width), Learner::source(width)] {
+        let games = |plays_lookouts| GameKernel::source(Build { width, plays_lookouts });
+        for source in [games(false), games(true), Learner::source(width)] {
             let log = compile(source.unwrap(), architecture);
             let stack = |line: &str| {
                 line.split_once(" bytes stack frame")?.0.rsplit(' ').next()?.parse().ok()

@@ -11,28 +11,35 @@ use gerenuk_learn::{
 use super::*;
 use crate::{
     SelfPlay, duel,
-    hall::{Fixture, GameKernel, Hall},
-    layout, material_network,
+    hall::{Fixture, GameKernel, Hall, Harvest},
+    material_network,
     report::Report,
     ring::Samples,
+    source::Build,
 };
 
 fn play_all<Tag>(
-    network: &Parameters,
+    network: &NetworkFile,
     fixtures: impl IntoIterator<Item = Fixture<Tag>>,
     nodes: u64,
-    mut samples: Option<&mut Samples>,
+    mut harvest: Option<Harvest>,
     device: &Device,
 ) -> Vec<Report<Tag>> {
     let mut fixtures = fixtures.into_iter();
-    let kernel = GameKernel::new(device, layout::width_for([&network.shape])).unwrap();
+    let kernel = GameKernel::new(device, Build::for_networks(&[network])).unwrap();
     let mut hall = Hall::new(&kernel, &[network], u64::MAX).unwrap();
-    let slice = || hall.play_slice(&mut fixtures, nodes, samples.as_deref_mut()).unwrap();
+    let slice = || hall.play_slice(&mut fixtures, nodes, harvest.as_mut()).unwrap();
     std::iter::from_fn(slice).flatten().collect()
 }
 
 fn fixture<Tag>(tag: Tag, fen: &str) -> Fixture<Tag> {
-    Fixture { tag, start: fen.parse().unwrap(), networks: [0, 0], may_adjudicate: false }
+    Fixture {
+        tag,
+        start: fen.parse().unwrap(),
+        networks: [0, 0],
+        may_adjudicate: false,
+        must_be_level: false,
+    }
 }
 
 fn with_target(mut sample: Sample, target: f32) -> Sample {
@@ -44,7 +51,9 @@ fn with_target(mut sample: Sample, target: f32) -> Sample {
 fn games_follow_the_rules_and_their_samples_equal_those_of_the_processor() {
     let (device, random) = (device(), &mut fastrand::Rng::with_seed(1));
     let mut samples = Samples::empty(&device, 32 << 20).unwrap();
-    let mut fixtures: Vec<_> = (0..20).map(|_| Fixture::of_self_play((), random)).collect();
+    let mut fixtures: Vec<_> = (0..20)
+        .map(|_| Fixture { must_be_level: false, ..Fixture::of_self_play((), random) })
+        .collect();
     fixtures.extend(
         [
             "8/8/8/8/8/2k5/8/K5RR w - - 0 1",
@@ -56,7 +65,8 @@ fn games_follow_the_rules_and_their_samples_equal_those_of_the_processor() {
         ]
         .map(|fen| fixture((), fen)),
     );
-    let reports = play_all(&Parameters::built_in(), fixtures, 20, Some(&mut samples), &device);
+    let harvest = Harvest { samples: &mut samples, lambda: LAMBDA, glimpse_chance: 0.0 };
+    let reports = play_all(&Parameters::built_in().into(), fixtures, 20, Some(harvest), &device);
     let records: Vec<_> = reports.iter().map(|report| report.replay().unwrap()).collect();
     let endings: HashSet<_> =
         records.iter().map(|record| format!("{:?}", record.game.ending())).collect();
@@ -81,6 +91,31 @@ fn games_follow_the_rules_and_their_samples_equal_those_of_the_processor() {
 }
 
 #[test]
+fn glimpses_come_from_outside_the_games_and_lopsided_starts_give_nothing() {
+    let (device, network) = (device(), NetworkFile::built_in());
+    let mut samples = Samples::empty(&device, 1 << 20).unwrap();
+    let fixtures = [
+        fixture(false, "4k3/2pnpp2/8/8/8/8/2PNPP2/4K3 w - - 0 1"),
+        fixture(true, "4k3/2pnpp2/8/8/8/8/2PNPP2/3QK3 w - - 0 1"),
+    ]
+    .map(|fixture| Fixture { may_adjudicate: true, must_be_level: true, ..fixture });
+    let harvest = Harvest { samples: &mut samples, lambda: LAMBDA, glimpse_chance: 1.0 };
+    let mut reports = play_all(&network, fixtures, 60, Some(harvest), &device);
+    assert!(reports.len() == 2 && reports.iter().all(|game| game.was_given_up() == game.tag));
+    reports.retain(|report| !report.was_given_up());
+    let played: Vec<_> = Sample::all_of(&reports[0].replay().unwrap(), LAMBDA).collect();
+
+    let mut glimpses = vec![[0; 32]; samples.made as usize];
+    samples.read_into(0, &mut glimpses).unwrap();
+    glimpses.retain(|&[.., is_glimpse]| is_glimpse == 1);
+    assert_eq!(samples.made as usize, played.len() + glimpses.len());
+    let glimpses: Vec<_> = glimpses.into_iter().map(Sample::from_bytes).collect();
+    assert!(glimpses.iter().all(|glimpse| glimpse.is_sound() && !glimpse.position().in_check()));
+    let is_new = |glimpse: &&Sample| played.iter().all(|old| old.position() != glimpse.position());
+    assert!(glimpses.iter().filter(is_new).count() > 10, "{}", glimpses.len());
+}
+
+#[test]
 fn the_search_finds_short_mates() {
     let fixtures = [
         fixture(1, "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"),
@@ -88,7 +123,7 @@ fn the_search_finds_short_mates() {
         fixture(3, "4r1k1/4r3/8/8/8/8/5PPP/3R2K1 b - - 0 1"),
     ];
     // What is pruned depends on the network, and this one does not change.
-    for report in play_all(&material_network(), fixtures, 2000, None, &device()) {
+    for report in play_all(&material_network().into(), fixtures, 2000, None, &device()) {
         let record = report.replay().unwrap();
         let found = (record.scores[0], record.scores.len());
         assert!(found == (Score::mate_in(report.tag), report.tag), "{:?}: {found:?}", report.start);
@@ -123,7 +158,7 @@ fn self_play_writes_ordinary_shards_and_resumes_to_the_same_bytes() {
 #[test]
 fn a_game_that_breaks_the_rules_is_refused() {
     let mut reports = play_all(
-        &material_network(),
+        &material_network().into(),
         [fixture((), "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")],
         1,
         None,

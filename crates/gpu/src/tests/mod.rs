@@ -3,11 +3,16 @@
 
 mod compiler;
 mod games;
+mod history;
 mod probes;
 mod training;
 
 use gerenuk_chess::Position;
-use gerenuk_eval::nnue::{Parameters, Shape};
+use gerenuk_eval::{
+    internals::NetworkFile,
+    lookout::{self, Lookout},
+    nnue::{Parameters, Shape},
+};
 use gerenuk_learn::{
     Recipe,
     internals::{finished_network, first_values, opening, unusual},
@@ -50,6 +55,18 @@ fn random_values(shape: &Shape) -> Vec<f32> {
 
 fn random_network(shape: &Shape) -> Parameters {
     finished_network(shape, &random_values(shape), &[])
+}
+
+/// Any wrong row would change its corrections.
+fn with_random_lookout(parameters: Parameters) -> NetworkFile {
+    let mut random = fastrand::Rng::with_seed(4);
+    let weight = |index| match index / lookout::WIDTH {
+        lookout::OUTPUT_ROW => random.i16(-100..=100),
+        lookout::BIAS_ROW => 100,
+        _ => random.i16(-20..=20),
+    };
+    let weights = (0..lookout::ROWS * lookout::WIDTH).map(weight);
+    NetworkFile { parameters, lookout: Some(Lookout::from_weights(weights)) }
 }
 
 /// One for each size of load, and for each kind of input.

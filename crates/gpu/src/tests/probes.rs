@@ -2,14 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 use gerenuk_chess::{MAX_MOVES, Move, Position, Variant};
-use gerenuk_eval::nnue::{Network, Parameters};
+use gerenuk_eval::nnue::Network;
 
 use super::*;
 use crate::{
     device::{Address, Program},
     layout::{self, Placement},
     material_network,
-    source::{Source, same_sizes},
+    source::{Build, Source, same_sizes},
 };
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -33,8 +33,10 @@ struct ScoreJob {
     count: u64,
 }
 
-fn compile(width: usize) -> Program {
-    let source = Source::new("probes.cu", width, &same_sizes!(PerftJob, ScoreJob)).unwrap();
+const NARROWEST: Build = Build { width: 64, plays_lookouts: false };
+
+fn compile(build: Build) -> Program {
+    let source = Source::new("probes.cu", build, &same_sizes!(PerftJob, ScoreJob)).unwrap();
     device().compile(&source).unwrap()
 }
 
@@ -75,7 +77,7 @@ fn positions_of<const N: usize>(fens: [&str; N]) -> Vec<Position> {
 
 #[test]
 fn perft_equals_that_of_the_rust_rules() {
-    let (program, more) = (compile(64), u32::from(is_on_a_gpu()));
+    let (program, more) = (compile(NARROWEST), u32::from(is_on_a_gpu()));
     assert_same_perft(&program, &random_positions(400, 1), 2 + more);
     let hard_cases = positions_of([
         "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
@@ -93,7 +95,7 @@ fn perft_equals_that_of_the_rust_rules() {
 #[test]
 #[ignore = "needs GERENUK_PERFT_SUITES"]
 fn perft_equals_the_counts_of_outside_suites() {
-    let (program, most) = (compile(64), if is_on_a_gpu() { 5_000_000 } else { 10_000 });
+    let (program, most) = (compile(NARROWEST), if is_on_a_gpu() { 5_000_000 } else { 10_000 });
     for path in std::env::split_paths(&std::env::var_os("GERENUK_PERFT_SUITES").unwrap()) {
         let mut cases = std::collections::BTreeMap::<u32, (Vec<_>, Vec<u64>)>::new();
         for line in std::fs::read_to_string(&path).unwrap().lines() {
@@ -120,12 +122,12 @@ fn perft_equals_the_counts_of_outside_suites() {
     }
 }
 
-fn assert_same_scores(parameters: &Parameters, positions: &[Position]) {
-    let width = layout::width_for([&parameters.shape]);
-    let (program, engine) = (compile(width), Network::new(parameters).unwrap());
+fn assert_same_scores(file: &NetworkFile, positions: &[Position]) {
+    let build @ Build { width, .. } = Build::for_networks(&[file]);
+    let (program, engine) = (compile(build), Network::from_file(file).unwrap());
     let (device, count) = (&program.device, positions.len());
     let placements = device.copy_of(&placements(positions), "").unwrap();
-    let network = device.copy_of(&layout::network_words(parameters, width), "").unwrap();
+    let network = device.copy_of(&layout::network_words(file, width), "").unwrap();
     let lists = device.zeros::<u32>(count * MAX_MOVES, "").unwrap();
     let sums = device.zeros::<i16>(count * 2 * width, "").unwrap();
     let scores = device.zeros::<[u16; 2]>(count * MAX_MOVES, "").unwrap();
@@ -166,8 +168,10 @@ fn scores_equal_the_engines_within_one() {
         "8/6p1/8/2k5/8/1r6/8/K7 b - - 0 1",
     ]));
     for network in shapes().iter().map(random_network).chain([material_network()]) {
-        assert_same_scores(&network, &positions);
+        assert_same_scores(&network.into(), &positions);
     }
+    // Its scores are whole hundreds, far from where a rounding would choose another of the rows.
+    assert_same_scores(&with_random_lookout(material_network()), &positions);
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! The trainer, and whole runs.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use gerenuk_eval::Model;
+use gerenuk_eval::{Model, nnue::Network};
 use gerenuk_learn::{
     Dataset, SelfPlay, Trainer, find_shards,
     internals::{Adam, MAX_WEIGHT, Sample, WEIGHT_DECAY, gradient_of, share_slopes},
+    lookout::{
+        example::Example,
+        gradient::{Weights, weights_of},
+    },
 };
 
 use super::*;
@@ -14,6 +18,15 @@ use crate::{
     learner::{Learner, Walk},
     ring::Samples,
 };
+
+/// Within that share of the whole's length, and of its largest part.
+fn assert_close(slopes: &[f32], expected: &[f32], share: f32) {
+    let steepest = expected.iter().fold(0f32, |most, slope| most.max(slope.abs()));
+    let errors: Vec<_> = slopes.iter().zip(expected).map(|(a, b)| a - b).collect();
+    let length = |vector: &[f32]| vector.iter().map(|x| x * x).sum::<f32>().sqrt();
+    assert!(errors.iter().all(|error| error.abs() < share * steepest));
+    assert!(length(&errors) < share * length(expected));
+}
 
 #[test]
 fn a_step_equals_one_on_the_processor() {
@@ -34,17 +47,59 @@ fn a_step_equals_one_on_the_processor() {
         let (loss, mut expected) = gradient_of(&shape, &adam.values, &samples[10..]);
         share_slopes(&shape, &mut expected);
         assert!((learner.take_loss().unwrap() / 140.0 / loss - 1.0).abs() < 1e-4);
-        let slopes = learner.slopes.read_all().unwrap();
-        let steepest = expected.iter().fold(0f32, |most, slope| most.max(slope.abs()));
-        let errors: Vec<_> = slopes.iter().zip(&expected).map(|(a, b)| a - b).collect();
-        let length = |vector: &[f32]| vector.iter().map(|x| x * x).sum::<f32>().sqrt();
-        assert!(errors.iter().all(|error| error.abs() < 1e-3 * steepest));
-        assert!(length(&errors) < 1e-3 * length(&expected));
+        let slopes = learner.slopes.read(0, learner.length()).unwrap();
+        assert_close(&slopes, &expected, 1e-3);
 
         adam.step(&slopes, RATE, WEIGHT_DECAY, MAX_WEIGHT);
         let values = learner.save().unwrap().values;
         assert!(values.iter().zip(&adam.values).all(|(a, b)| (a - b).abs() < 1e-5));
     }
+}
+
+#[test]
+fn a_lookouts_slopes_equal_those_on_the_processor() {
+    let (device, mut random) = (device(), fastrand::Rng::with_seed(3));
+    let file = with_random_lookout(random_network(&Shape::mirrored(64, 2).unwrap()));
+    let engine = Network::from_file(&file).unwrap();
+    // Near the scores, where both trainers have the squared error.
+    let sample = |position: &Position| {
+        let points = engine.evaluate(position).expected_points();
+        Sample::new(position, points + 0.05 * (random.f32() - 0.3))
+    };
+    let samples: Vec<_> = random_positions(200, 5).iter().map(sample).collect();
+    let plain = Arc::new(Network::new(&file.parameters).unwrap());
+    let mut examples = Example::all_of(&plain, &samples, false);
+    // A score that is half-way between two rows could be rounded to either.
+    examples.retain(|example| !(48..=51).contains(&example.score.rem_euclid(100)));
+    examples.iter_mut().step_by(3).for_each(|example| example.is_glimpse = true);
+    let mut on_device = Samples::empty(&device, 1 << 20).unwrap();
+    for example in &examples {
+        let mut bytes = example.sample.to_bytes();
+        bytes[31] = example.is_glimpse.into();
+        on_device.add(&[bytes]).unwrap();
+    }
+
+    let (shape, count) = (&file.parameters.shape, on_device.made);
+    let mut weights = weights_of(file.lookout.as_ref().unwrap());
+    let mut learner = Learner::new(&device, shape).unwrap();
+    learner
+        .load(&Adam::new(first_values(&recipe(shape), Some(&file.parameters)).unwrap()))
+        .unwrap();
+    learner.add_lookout(&weights).unwrap();
+    assert!(learner.network(&[]).unwrap().lookout == file.lookout);
+    let walk = Walk { samples: &on_device, window: 0..count, stride: 1 };
+    learner.step(&walk, 0..count, Some(0.01)).unwrap();
+    let slopes = learner.slopes.read(learner.length(), weights.len()).unwrap();
+
+    // The processor's trainer knows no emphasis, so it is given output weights that have it.
+    let emphasis = lookout::EMPHASIS_SIXTEENTHS as f32 / 16.0;
+    weights[..lookout::WIDTH].iter_mut().for_each(|weight| *weight *= emphasis);
+    let (_, mut expected) = Weights::of(&weights).slopes(&examples);
+    expected[..lookout::WIDTH].iter_mut().for_each(|slope| *slope *= emphasis);
+    expected.iter_mut().for_each(|slope| *slope /= count as f32);
+    // That trainer rounds the network's score to a whole number.
+    assert_close(&slopes, &expected, 0.05);
+    assert!(learner.network(&[]).unwrap().lookout != file.lookout);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use gerenuk_eval::internals::NetworkFile;
 use gerenuk_gpu::Device;
 use gerenuk_learn::SelfPlay;
 
@@ -44,10 +45,10 @@ impl Arguments {
                     SelfPlay { model: models::load(evaluator)?, seed, shards, games, nodes };
                 let (device, _lock) = self.open(device, evaluator)?;
                 if let Some(device) = device {
-                    // A warning would only be read as part of a later error.
-                    let network = models::load_for_device_quietly(evaluator)?;
+                    let NetworkFile { parameters: network, lookout } =
+                        models::load_for_device(evaluator)?;
                     let batch = gerenuk_gpu::SelfPlay { network, seed, shards, games, nodes };
-                    batch.run_shards(index..shards, &device, folder, &|_| ())?;
+                    batch.run_with_lookout(lookout, index..shards, &device, folder, &|_| ())?;
                 } else {
                     batch.run_shard(index, folder, &|_| ())?;
                 }

@@ -37,9 +37,19 @@ pub struct Arguments {
         long,
         value_parser = parse_minutes,
         required_if_eq_any = [("device", "cuda"), ("device", "emulated")],
-        conflicts_with_all = ["generations", "games", "window", "lambda", "tutor_epochs"]
+        conflicts_with_all = ["generations", "games", "window", "tutor_epochs"]
     )]
     minutes: Option<Duration>,
+    /// On a GPU: give the network a lookout, if it has none
+    #[arg(long, requires = "minutes")]
+    lookout: bool,
+    /// On a GPU: save the latest positions at the end, for the next run in DIR to learn from too.
+    /// They take about 1 GB for each minute
+    #[arg(long, requires = "minutes")]
+    keep_positions: bool,
+    /// On a GPU: the most of the time that goes to training [default: 0.15]
+    #[arg(long, value_name = "SHARE", requires = "minutes", value_parser = parse_share)]
+    training_share: Option<f32>,
     /// On the processor: stop when the run has this many generations
     #[arg(long, default_value_t = 10)]
     generations: usize,
@@ -49,7 +59,7 @@ pub struct Arguments {
     /// On the processor: train on the games of this many of the latest generations
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
     window: u16,
-    /// On the processor: how far ahead a target looks, as in train
+    /// How far ahead a target looks, as in train
     #[arg(long, default_value_t = Dataset::USUAL_LAMBDA, value_parser = parse_share)]
     lambda: f32,
     /// On the processor: a network that carries on learns from a tutor, as in train

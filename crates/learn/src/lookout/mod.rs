@@ -1,7 +1,7 @@
 //! Teaching a lookout what a network overlooks. It may change in any release.
 
-mod example;
-mod gradient;
+pub mod example;
+pub mod gradient;
 mod remainder;
 
 use std::sync::Arc;
@@ -101,15 +101,15 @@ impl<'a> Lesson<'a> {
                 validation_loss: Weights::of(&adam.values).loss(&self.validation),
             });
         }
-        finished(self.file.parameters, Weights::of(&adam.values).rounded(), self.data)
+        finished(self.file.parameters, Weights::of(&adam.values).rounded(), &self.data.training)
     }
 }
 
-/// A network and its lookout, with the value of a pawn that the two find in those games.
-pub fn finished(parameters: Parameters, lookout: Lookout, data: &Dataset) -> NetworkFile {
+/// A network and its lookout, with the value of a pawn that the two find in those samples.
+pub fn finished(parameters: Parameters, lookout: Lookout, samples: &[Sample]) -> NetworkFile {
     let mut file = NetworkFile { parameters, lookout: Some(lookout) };
     let network = Network::from_file(&file).expect("it was checked");
     let evaluate = |position: &Position| network.evaluate(position);
-    file.parameters.pawn_value = calibrate::pawn_value(&evaluate, &data.training);
+    file.parameters.pawn_value = calibrate::pawn_value(&evaluate, samples);
     file
 }

@@ -73,7 +73,7 @@ fn finest_scale(outputs: &[f32]) -> f32 {
 }
 
 /// The finest that is a power of two, so that weights once rounded to it stay exact.
-fn settled_scale(outputs: &[f32]) -> f32 {
+pub fn settled_scale(outputs: &[f32]) -> f32 {
     (1 << (finest_scale(outputs) as u32).max(1).ilog2()) as f32
 }
 

@@ -5,7 +5,7 @@ mod forward;
 mod gradient;
 mod growth;
 mod incidence;
-mod layers;
+pub mod layers;
 pub mod processor;
 mod rounded;
 pub mod sharing;
