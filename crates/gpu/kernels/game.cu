@@ -127,6 +127,9 @@ DEVICE u32 take_turn(Seat& seat, const PlayJob& job) {
     return search.nodes;
 }
 
+// Games that a multiprocessor plays at once. More would leave each too few registers.
+constexpr int PLAYING_WARPS = PLAYS_LOOKOUTS ? 16 : 24;
+
 // The warps draw on one budget, so that all stop at once. A few that are left may not use it all.
 KERNEL(play, PlayJob, PLAYING_WARPS) {
     if (warp::index() >= job.seat_count) return;

@@ -137,7 +137,7 @@ impl<Tag> Hall<Tag> {
     pub fn new(kernel: &GameKernel, networks: &[&NetworkFile], most_games: u64) -> Result<Self> {
         const PURPOSE: &str = "the games";
         let device = &kernel.program.device;
-        let seats = most_games.clamp(1, device.scale().warps.into()) as usize;
+        let seats = most_games.clamp(1, kernel.program.resident_warps("play")?.into()) as usize;
         let most_reports = seats * (FIXTURES_PER_SEAT + 1);
         let mut hall = Self {
             kernel: kernel.clone(),

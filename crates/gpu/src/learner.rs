@@ -28,6 +28,8 @@ const BUCKET_INPUTS: usize = 768;
 const TILES_PER_BUCKET: usize = 4;
 /// Fewer would leave multiprocessors idle in the backward product.
 const FEWEST_TILES: usize = 16;
+/// Output buckets are unequal, so `score` has this many times the warps that run at once.
+const SCORING_WAVES: u32 = 3;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -85,6 +87,7 @@ pub struct Learner {
     program: Program,
     shape: nnue::Shape,
     tile_rows: usize,
+    scoring_warps: u32,
     has_lookout: bool,
     output_scale: Option<f32>,
     views: Buffer<Shape>,
@@ -120,8 +123,11 @@ impl Learner {
         let tiles = (2 * batch_size).div_ceil(tile_rows) + buckets - 1;
         let numbers =
             (shape.inputs() + 1) * width + (2 * width + 1) * shape.output_buckets + LOOKOUT_NUMBERS;
+        let program = device.compile(&Self::source(width)?)?;
+        let scoring_warps = SCORING_WAVES * program.resident_warps("score")?;
         Ok(Self {
-            program: device.compile(&Self::source(width)?)?,
+            program,
+            scoring_warps: scoring_warps.max(shape.output_buckets as u32),
             shape: shape.clone(),
             tile_rows,
             has_lookout: false,
@@ -233,7 +239,7 @@ impl Learner {
         launch("expand", job.batch_size)?;
         launch("publish", lanes(bucket_weights / 2))?;
         device.multiply(&self.forward())?;
-        launch("score", device.scale().warps.max(job.output_buckets))?;
+        launch("score", self.scoring_warps)?;
         if rate.is_none() {
             return self.lookout_slopes.clear();
         }

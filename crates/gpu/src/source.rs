@@ -14,7 +14,7 @@ use gerenuk_learn::{glimpse, internals::*, lookout::gradient};
 use tempfile::TempDir;
 
 use crate::{
-    device::{PLAYING_WARPS, WARPS_PER_BLOCK},
+    device::WARPS_PER_BLOCK,
     error::Result,
     learner::{LOOKOUT_COPIES, MAGNIFICATION},
 };
@@ -71,7 +71,7 @@ fn settings(Build { width, plays_lookouts }: Build) -> String {
         ($name:ident $value:expr) => { $value };
     }
     let integers = constants!("int":
-        WIDTH = width, WARPS_PER_BLOCK, PLAYING_WARPS, MAX_MOVES, ONE,
+        WIDTH = width, WARPS_PER_BLOCK, MAX_MOVES, ONE,
         MAX_BUCKETS = Shape::MAX_BUCKETS, LOG_ODDS_UNIT = Score::LOG_ODDS_UNIT,
         MATE = Score::mate_in(0).value(), MAX_ESTIMATE = Score::estimate(i32::MAX).value(),
         APPROACH_BONUS, DEAD_LEAD_DIVISOR, EDGE_BONUS, RIGHT_CORNER_BONUS, HARD_LIMIT_FACTOR,

@@ -14,7 +14,7 @@ use cudarc::{
     },
 };
 
-use super::{Address, Backend, Kernels, PLAYING_WARPS, Product, Scale, WARPS_PER_BLOCK, nvrtc};
+use super::{Address, Backend, Kernels, Product, Scale, WARPS_PER_BLOCK, nvrtc};
 use crate::{
     error::{Error, Result},
     source::Source,
@@ -112,8 +112,7 @@ impl Backend for Cuda {
     }
 
     fn scale(&self) -> Scale {
-        let warps = self.multiprocessors * PLAYING_WARPS;
-        Scale { warps, slice_nodes: SLICE_NODES, batch_size: BATCH_SIZE }
+        Scale { slice_nodes: SLICE_NODES, batch_size: BATCH_SIZE }
     }
 
     fn free_bytes(&self) -> Result<u64> {
@@ -124,7 +123,10 @@ impl Backend for Cuda {
         let binary = nvrtc::compile(source, self.architecture)?.binary;
         // SAFETY: it is a whole binary, fresh from the compiler.
         let module = unsafe { driver::module::load_data(binary.as_ptr().cast()) };
-        Ok(Box::new(Module(module.map_err(failure)?)))
+        Ok(Box::new(Module {
+            handle: module.map_err(failure)?,
+            multiprocessors: self.multiprocessors,
+        }))
     }
 
     fn allocate(&self, bytes: usize) -> Result<Option<Address>> {
@@ -203,19 +205,35 @@ impl Drop for Cuda {
     }
 }
 
-struct Module(sys::CUmodule);
+struct Module {
+    handle: sys::CUmodule,
+    multiprocessors: u32,
+}
+
+impl Module {
+    fn function(&self, kernel: &str) -> Result<sys::CUfunction> {
+        let name = CString::new(kernel).expect("a kernel's name has no zero");
+        // SAFETY: the module is loaded.
+        unsafe { driver::module::get_function(self.handle, name) }.map_err(failure)
+    }
+}
 
 impl Kernels for Module {
+    fn resident_warps(&self, kernel: &str) -> Result<u32> {
+        let (function, threads) = (self.function(kernel)?, 32 * WARPS_PER_BLOCK as i32);
+        // SAFETY: the function is of a loaded module.
+        let blocks =
+            unsafe { driver::occupancy::max_active_block_per_multiprocessor(function, threads, 0) };
+        Ok(blocks.map_err(failure)? as u32 * WARPS_PER_BLOCK * self.multiprocessors)
+    }
+
     fn launch(&self, kernel: &str, blocks: u32, job: &[u8]) -> Result<()> {
-        let name = CString::new(kernel).expect("a kernel's name has no zero");
+        let function = self.function(kernel)?;
         let (grid, block) = ((blocks, 1, 1), (32 * WARPS_PER_BLOCK, 1, 1));
         let arguments = &mut [job.as_ptr().cast_mut().cast()];
-        // SAFETY: the module is loaded, and each kernel takes one struct, which the driver copies.
-        unsafe {
-            let function = driver::module::get_function(self.0, name).map_err(failure)?;
-            driver::launch_kernel(function, grid, block, 0, ptr::null_mut(), arguments)
-        }
-        .map_err(failure)
+        // SAFETY: each kernel takes one struct, which the driver copies.
+        unsafe { driver::launch_kernel(function, grid, block, 0, ptr::null_mut(), arguments) }
+            .map_err(failure)
     }
 }
 
@@ -223,6 +241,6 @@ impl Drop for Module {
     fn drop(&mut self) {
         let _ = driver::ctx::synchronize();
         // SAFETY: none of its kernels is running now.
-        let _ = unsafe { driver::module::unload(self.0) };
+        let _ = unsafe { driver::module::unload(self.handle) };
     }
 }

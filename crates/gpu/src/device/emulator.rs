@@ -17,6 +17,7 @@ use crate::{
 };
 
 const MEMORY_BYTES: usize = 128 << 20;
+const RESIDENT_WARPS: u32 = 3;
 /// As a GPU's allocations have.
 const ALIGNMENT: usize = 256;
 /// An index out of bounds, a misaligned access or an overflow stops the process.
@@ -35,7 +36,7 @@ impl Backend for Emulator {
     }
 
     fn scale(&self) -> Scale {
-        Scale { warps: 3, slice_nodes: 1000, batch_size: 200 }
+        Scale { slice_nodes: 1000, batch_size: 200 }
     }
 
     fn free_bytes(&self) -> Result<u64> {
@@ -125,6 +126,10 @@ fn add_product(product: &Product, result: &mut [f32], left: &[f32], right: &[f32
 }
 
 impl Kernels for Library {
+    fn resident_warps(&self, _: &str) -> Result<u32> {
+        Ok(RESIDENT_WARPS)
+    }
+
     fn launch(&self, kernel: &str, blocks: u32, job: &[u8]) -> Result<()> {
         // SAFETY: the macro KERNEL gives every kernel this signature.
         let function = unsafe { self.get::<lanes::Kernel>(kernel) };

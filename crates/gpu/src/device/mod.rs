@@ -18,8 +18,6 @@ use crate::{
 };
 
 pub const WARPS_PER_BLOCK: u32 = 4;
-/// Games that one multiprocessor plays at once. More would leave each too few registers.
-pub const PLAYING_WARPS: u32 = 24;
 
 /// A place in a device's memory.
 pub type Address = u64;
@@ -27,9 +25,7 @@ pub type Address = u64;
 /// How much work suits a device.
 #[derive(Clone, Copy)]
 pub struct Scale {
-    /// Warps that run at once.
-    pub warps: u32,
-    /// Nodes that each searches in one launch, at the least.
+    /// Nodes that each warp searches in one launch, at the least.
     pub slice_nodes: u32,
     /// Positions in a step of training.
     pub batch_size: u32,
@@ -66,6 +62,7 @@ trait Backend {
 }
 
 trait Kernels {
+    fn resident_warps(&self, kernel: &str) -> Result<u32>;
     fn launch(&self, kernel: &str, blocks: u32, job: &[u8]) -> Result<()>;
 }
 
@@ -131,6 +128,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// How many warps of that kernel the device runs at once.
+    pub fn resident_warps(&self, kernel: &str) -> Result<u32> {
+        self.kernels.resident_warps(kernel)
+    }
+
     /// Starts at least that many warps.
     pub fn launch(&self, kernel: &str, warps: u32, job: &impl Pod) -> Result<()> {
         self.kernels.launch(kernel, warps.div_ceil(WARPS_PER_BLOCK), bytemuck::bytes_of(job))
