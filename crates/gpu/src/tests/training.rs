@@ -14,7 +14,7 @@ use gerenuk_learn::{
 
 use super::*;
 use crate::{
-    Error, Evolution, Plan, Training,
+    Error, Evolution, Plan, Refinements, Training,
     learner::{Learner, Walk},
     ring::Samples,
 };
@@ -123,21 +123,40 @@ fn epochs_lower_the_loss() {
     assert!((last.validation_loss / expected - 1.0).abs() < 0.05, "{last:?} {expected}");
 }
 
-#[test]
-fn a_generation_plays_trains_and_tests() {
-    let plan = |seconds| Plan {
+fn plan(seconds: u64) -> Plan {
+    Plan {
         start: None,
         recipe: recipe(&Shape::mirrored(64, 1).unwrap()),
         time: Duration::from_secs(seconds),
         nodes: 20,
         test_pairs: 2,
         test_nodes: 1,
-    };
+    }
+}
+
+#[test]
+fn a_generation_plays_trains_and_tests_and_another_run_carries_on() {
     let mut evolution = Evolution::new(&device(), plan(300)).unwrap();
     let generation = evolution.next_generation(&|| ()).unwrap().unwrap();
     assert!(generation.games > 0 && generation.positions > 0 && generation.half_points.len() == 2);
     assert_eq!(generation.promoted.is_some(), generation.half_points.iter().sum::<u8>() > 4);
+    assert!(NetworkFile::from_bytes(&generation.candidate).unwrap().lookout.is_none());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("latest.positions");
+    evolution.save_positions(&path).unwrap();
     drop(evolution);
+
+    // Another run gives the network a lookout, from those positions alone.
+    let start = Parameters::from_bytes(&generation.candidate).ok();
+    let refinements = Refinements { adds_lookout: true, training_share: 1.0, ..Default::default() };
+    let mut evolution =
+        Evolution::refined(&device(), Plan { start, ..plan(300) }, refinements).unwrap();
+    evolution.load_positions(&path).unwrap();
+    let next = evolution.next_generation(&|| ()).unwrap().unwrap();
+    assert_eq!((next.games, next.positions), (0, generation.positions));
+    assert!(NetworkFile::from_bytes(&next.candidate).unwrap().lookout.is_some());
+    drop(evolution);
+
     let mut no_time = Evolution::new(&device(), plan(0)).unwrap();
     assert!(no_time.next_generation(&|| ()).unwrap().is_none());
 }
