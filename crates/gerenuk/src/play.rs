@@ -270,7 +270,7 @@ impl Table {
     fn save(&mut self) -> Result<()> {
         let mut pgn = Pgn::new(&self.game, self.outcome());
         pgn.set_tag("Event", "Casual game");
-        pgn.set_tag("Date", jiff::Zoned::now().strftime("%Y.%m.%d").to_string());
+        pgn.set_tag("Date", jiff::ZonedDateTime::now().strftime("%Y.%m.%d").to_string());
         pgn.set_tag(&self.human.to_string(), "Player");
         pgn.set_tag(&(!self.human).to_string(), self.opponent.full_name());
         if let Some(opening) = last_opening(&self.game) {

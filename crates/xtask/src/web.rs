@@ -11,23 +11,13 @@ use anyhow::{Context, Result, bail};
 use crate::{run, target_folder, workspace};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// The first Rust for which conda-forge has that target.
-const CONDA_RUST: &str = "1.96.0";
+const NEEDED_RUST: &str = env!("CARGO_PKG_RUST_VERSION");
 const FLAGS: &str = "-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=8388608";
 
 /// Builds all of `dist/`.
 pub fn dist() -> Result<()> {
-    let mut cargo = cargo_for_wasm()?;
-    cargo.args([
-        "build",
-        "--locked",
-        "--profile",
-        "wasm",
-        "--package",
-        "gerenuk-wasm",
-        "--target",
-        TARGET,
-    ]);
+    let mut cargo = cargo_for_wasm("build")?;
+    cargo.args(["--locked", "--profile", "wasm", "--package", "gerenuk-wasm", "--target", TARGET]);
     run(cargo
         .env("RUSTFLAGS", FLAGS)
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
@@ -42,9 +32,8 @@ pub fn script(name: &str) -> Result<()> {
 }
 
 pub fn lint_module() -> Result<()> {
-    let mut cargo = cargo_for_wasm()?;
+    let mut cargo = cargo_for_wasm("clippy")?;
     cargo.args([
-        "clippy",
         "--locked",
         "--package",
         "gerenuk-wasm",
@@ -68,7 +57,7 @@ fn npm() -> Result<Command> {
     let changed = |file: &str| folder.join(file).metadata().and_then(|file| file.modified()).ok();
     if changed("node_modules/.package-lock.json") < changed("package-lock.json") {
         run(npm().args(["ci", "--no-audit", "--no-fund"]))
-            .context("the page needs Node.js 20 or later")?;
+            .context("the page needs Node.js 26 or later")?;
     }
     Ok(npm())
 }
@@ -79,25 +68,29 @@ fn has_target(rustc: &Path) -> bool {
     output.is_ok_and(|output| Path::new(String::from_utf8_lossy(&output.stdout).trim()).is_dir())
 }
 
-/// The usual cargo if it has the target or rustup can add it, and otherwise conda-forge's.
-fn cargo_for_wasm() -> Result<Command> {
+/// A subcommand of the usual cargo if it has the target or rustup can add it, and otherwise of
+/// conda-forge's newest.
+fn cargo_for_wasm(subcommand: &str) -> Result<Command> {
     let cache = env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .or(env::home_dir().map(|home| home.join(".cache")));
-    let prefix = cache.unwrap_or_else(target_folder).join(format!("gerenuk/rust-{CONDA_RUST}"));
+    let prefix =
+        cache.unwrap_or_else(target_folder).join(format!("gerenuk/rust-for-{NEEDED_RUST}"));
     let (own, spare) = (Path::new("rustc"), prefix.join("bin/rustc"));
     if !has_target(own) && !has_target(&spare) {
         let _ = Command::new("rustup").args(["target", "add", TARGET]).output();
     }
     if has_target(own) {
-        return Ok(Command::new(env!("CARGO")));
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.arg(subcommand);
+        return Ok(cargo);
     }
     if !has_target(&spare) {
         eprintln!(
             "rustup cannot add {TARGET}; installing Rust from conda-forge in {}",
             prefix.display()
         );
-        let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{TARGET}={CONDA_RUST}")];
+        let packages = ["rust", &format!("rust-std-{TARGET}")];
         let mut micromamba = Command::new("micromamba");
         micromamba
             .args(["create", "--yes", "--quiet", "-c", "conda-forge", "--prefix"])
@@ -110,6 +103,8 @@ fn cargo_for_wasm() -> Result<Command> {
     }
     let path = env::var_os("PATH").unwrap_or_default();
     let mut cargo = Command::new(prefix.join("bin/cargo"));
+    // A mirror of conda-forge may lag behind, and the module needs less than the whole workspace.
+    cargo.args([subcommand, "--ignore-rust-version"]);
     cargo.env(
         "PATH",
         env::join_paths([prefix.join("bin")].into_iter().chain(env::split_paths(&path)))?,

@@ -2,7 +2,7 @@
 
 use std::{net::SocketAddr, ops::RangeInclusive, time::Instant};
 
-use argon2::{Argon2, PasswordHash, PasswordHasher, PasswordVerifier, password_hash::SaltString};
+use argon2::{Argon2, PasswordHash, PasswordHasher, PasswordVerifier};
 use axum::{Json, extract::ConnectInfo, http::StatusCode};
 use rusqlite::{OptionalExtension, Transaction};
 use serde::{Deserialize, Serialize};
@@ -81,21 +81,17 @@ impl Server {
     }
 }
 
-fn random<const N: usize>() -> Result<[u8; N], Refusal> {
-    let mut bytes = [0; N];
-    getrandom::fill(&mut bytes).map(|()| bytes).map_err(Refusal::internal)
-}
-
 fn hash_password(argon: &Argon2, password: &str) -> Result<String, Refusal> {
-    let salt = SaltString::encode_b64(&random::<16>()?).map_err(Refusal::internal)?;
-    Ok(argon.hash_password(password.as_bytes(), &salt).map_err(Refusal::internal)?.to_string())
+    Ok(argon.hash_password(password.as_bytes()).map_err(Refusal::internal)?.to_string())
 }
 
 fn open_session(
     database: &Transaction,
     account: i64,
 ) -> Result<(StatusCode, Json<Grant>), Refusal> {
-    let token = hex::encode(random::<32>()?);
+    let mut secret = [0; 32];
+    getrandom::fill(&mut secret).map_err(Refusal::internal)?;
+    let token = hex::encode(secret);
     database.execute(
         "INSERT INTO sessions (account, token_hash) VALUES (?1, ?2)",
         (account, hash_of(&token)),
