@@ -155,7 +155,7 @@ fn each_limit_is_reached_and_then_refused() {
             games.len()
         );
     }
-    for endless in [b' ', b'(', b'x', b'{', b'['] {
+    for endless in *b" (x{[" {
         let games: Vec<_> = Reader::new(b"1. e4 ".chain(std::io::repeat(endless))).collect();
         assert!(
             matches!(&games[..], [Err(error)] if error.cause.ends_with("is not read")),

@@ -85,7 +85,7 @@ impl Console {
                 ));
                 continue;
             }
-            let line = String::from_utf8_lossy(&bytes).into_owned();
+            let line = String::from_utf8_lossy_owned(bytes);
             let command = Command::find(&line).map(|(command, _)| command);
             self.change(|inbox| inbox.lines.push_back((command, line)));
         }

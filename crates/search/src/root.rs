@@ -81,7 +81,7 @@ impl RootMoves {
             true => line.score >= proof.score && line.bound != Bound::Upper,
             false => line.score <= proof.score && line.bound != Bound::Lower,
         };
-        Some(proof).filter(|_| !self.best().line.as_ref().is_some_and(is_as_fast))
+        (!self.best().line.as_ref().is_some_and(is_as_fast)).then_some(proof)
     }
 
     /// Prepares a search for the best of all but the first `settled`.

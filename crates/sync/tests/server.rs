@@ -157,7 +157,7 @@ fn secrets_are_hashed_tokens_are_revoked_and_guessing_is_cut_off() {
     let server = Server::start(data.path(), &[]);
     let (ada, copy) = (server.account("ada"), data.path().join("copy"));
     assert!(program(data.path()).arg("--backup").arg(&copy).status().unwrap().success());
-    let stored = String::from_utf8_lossy(&std::fs::read(copy).unwrap()).into_owned();
+    let stored = String::from_utf8_lossy_owned(std::fs::read(copy).unwrap());
     assert!(
         stored.contains("$argon2id$") && !stored.contains(PASSWORD) && !stored.contains(&ada.token)
     );
