@@ -62,7 +62,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - name: Build
         run: |
           rustup toolchain install stable --profile minimal --target wasm32-unknown-unknown
