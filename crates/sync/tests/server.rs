@@ -152,6 +152,19 @@ fn every_private_route_refuses_a_stranger_before_the_body_and_shows_nothing_of_a
 }
 
 #[test]
+fn every_response_has_the_description_that_openapi_requires() {
+    let data = tempfile::tempdir().unwrap();
+    let description = Server::start(data.path(), &[]).client.ask("GET /openapi.json").1;
+    for (path, methods) in description["paths"].as_object().unwrap() {
+        for (method, operation) in methods.as_object().unwrap() {
+            for (status, response) in operation["responses"].as_object().unwrap() {
+                assert!(response["description"].is_string(), "{method} {path}: {status}");
+            }
+        }
+    }
+}
+
+#[test]
 fn secrets_are_hashed_tokens_are_revoked_and_guessing_is_cut_off() {
     let data = tempfile::tempdir().unwrap();
     let server = Server::start(data.path(), &[]);

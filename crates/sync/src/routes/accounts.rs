@@ -106,7 +106,8 @@ fn open_session(
 
 /// Make an account, and sign in to it
 #[utoipa::path(post, path = "/accounts", operation_id = "create_account", request_body = Credentials,
-    responses((status = 201, body = Grant), (status = "default", body = Refusal)))]
+    responses((status = 201, description = "Its first session", body = Grant),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn create(
     server: Shared,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
@@ -132,7 +133,8 @@ pub async fn create(
 
 /// Sign in
 #[utoipa::path(post, path = "/sessions", request_body = Credentials,
-    responses((status = 201, body = Grant), (status = "default", body = Refusal)))]
+    responses((status = 201, description = "A new session", body = Grant),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn sign_in(
     server: Shared,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
@@ -166,7 +168,8 @@ pub async fn sign_in(
 
 /// The account, and how full it is
 #[utoipa::path(get, path = "/account", security(("token" = [])),
-    responses((status = 200, body = Account), (status = "default", body = Refusal)))]
+    responses((status = 200, description = "The account", body = Account),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn describe(caller: Caller, server: Shared) -> Result<Json<Account>, Refusal> {
     let most_bytes = i64::from(server.limits.storage) << 20;
     let found = server.database.run(move |database| {
@@ -179,7 +182,8 @@ pub async fn describe(caller: Caller, server: Shared) -> Result<Json<Account>, R
 
 /// Delete the account, its sessions and its games
 #[utoipa::path(delete, path = "/account", operation_id = "delete_account", security(("token" = [])),
-    responses((status = 204), (status = "default", body = Refusal)))]
+    responses((status = 204, description = "It is gone"),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn delete(caller: Caller, server: Shared) -> Result<StatusCode, Refusal> {
     let sql = "DELETE FROM accounts WHERE id = ?1";
     server.database.run(move |database| Ok(database.execute(sql, [caller.account])?)).await?;
@@ -188,7 +192,8 @@ pub async fn delete(caller: Caller, server: Shared) -> Result<StatusCode, Refusa
 
 /// The sessions that are signed in
 #[utoipa::path(get, path = "/sessions", security(("token" = [])),
-    responses((status = 200, body = [Session]), (status = "default", body = Refusal)))]
+    responses((status = 200, description = "The sessions", body = [Session]),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn sessions(caller: Caller, server: Shared) -> Result<Json<Vec<Session>>, Refusal> {
     let list = move |database: &Transaction| {
         let mut query = database
@@ -203,7 +208,8 @@ pub async fn sessions(caller: Caller, server: Shared) -> Result<Json<Vec<Session
 
 /// Revoke a session's token
 #[utoipa::path(delete, path = "/sessions/{id}", params(("id" = i64, Path)), security(("token" = [])),
-    responses((status = 204), (status = "default", body = Refusal)))]
+    responses((status = 204, description = "It is revoked"),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn revoke(
     caller: Caller,
     server: Shared,

@@ -62,7 +62,8 @@ impl Game {
 /// Store a game. Doing so again changes nothing
 #[utoipa::path(put, path = "/games/{id}", operation_id = "put_game", request_body = Game, security(("token" = [])),
     params(("id" = String, Path, description = "Up to 64 ASCII letters, digits, - and _")),
-    responses((status = 204), (status = "default", body = Refusal)))]
+    responses((status = 204, description = "It is stored"),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn put(
     caller: Caller,
     server: Shared,
@@ -91,7 +92,8 @@ pub async fn put(
 
 /// One game
 #[utoipa::path(get, path = "/games/{id}", operation_id = "get_game", params(("id" = String, Path)), security(("token" = [])),
-    responses((status = 200, body = Game), (status = "default", body = Refusal)))]
+    responses((status = 200, description = "The game", body = Game),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn get(
     caller: Caller,
     server: Shared,
@@ -105,7 +107,8 @@ pub async fn get(
 
 /// Delete a game, here and on the other devices. Doing so again changes nothing
 #[utoipa::path(delete, path = "/games/{id}", operation_id = "delete_game", params(("id" = String, Path)), security(("token" = [])),
-    responses((status = 204), (status = "default", body = Refusal)))]
+    responses((status = 204, description = "It is gone"),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn delete(
     caller: Caller,
     server: Shared,
@@ -122,7 +125,8 @@ pub async fn delete(
 
 /// A page of the games that have changed, oldest first. An empty page is the end
 #[utoipa::path(get, path = "/changes", params(Since), security(("token" = [])),
-    responses((status = 200, body = [Change]), (status = "default", body = Refusal)))]
+    responses((status = 200, description = "The page", body = [Change]),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn changes(
     caller: Caller,
     server: Shared,
@@ -135,7 +139,8 @@ pub async fn changes(
 
 /// All that the account holds: one line of JSON for each game, as in /changes
 #[utoipa::path(get, path = "/export", security(("token" = [])),
-    responses((status = 200, body = String, content_type = "application/x-ndjson"), (status = "default", body = Refusal)))]
+    responses((status = 200, description = "The games", body = String, content_type = "application/x-ndjson"),
+        (status = "default", description = "Refused", body = Refusal)))]
 pub async fn export(caller: Caller, server: Shared) -> impl IntoResponse {
     let pages = stream::try_unfold((server, 0), move |(server, since)| async move {
         let page = server
