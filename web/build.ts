@@ -30,6 +30,8 @@ function page(packed: string): string {
     "default-src 'none'",
     `script-src ${hash(script)} 'wasm-unsafe-eval'`,
     `style-src ${hash(style)}`,
+    // The one style attribute that Chessground sets, on its layers of arrows.
+    `style-src-attr 'unsafe-hashes' ${hash('color-scheme:light only')}`,
     'worker-src blob:',
     'img-src data:',
     // Imports, and whichever sync server the user names.
