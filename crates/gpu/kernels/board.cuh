@@ -156,7 +156,7 @@ struct Board {
             if ((move.to() ^ mover.square()) == 16) moved.bits |= Man::JUST_JUMPED;
         }
         // With no branch on a lane's own man, the compiler can see that the clock is the same in
-        // all of them. Otherwise it guards every later call of the warp, at a third more code.
+        // all of them. Otherwise it guards every later call of the warp.
         const bool ends_castling = (is_castling | (mover.role() == KING)) & (man.color() == turn);
         Man next = man.without(Man::JUST_JUMPED | (ends_castling ? Man::MAY_CASTLE : 0));
         if (warp::lane() == move.lane()) next = moved;

@@ -1,5 +1,5 @@
-// The two tables that save more than it costs for 32 lanes to read 32 places. Both are small
-// enough to stay in the nearest cache.
+// Lines on the board, in two tables that replace much arithmetic. Both are small enough to stay in
+// the nearest cache.
 #pragma once
 
 #include "bitboard.cuh"

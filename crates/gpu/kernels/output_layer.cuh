@@ -3,10 +3,6 @@
 
 #include "lookout_layer.cuh"
 
-// The network answers mostly for the error of both. This share is for its own, so that the lookout
-// takes over nothing that the network can know, and a search can do without it.
-constexpr float OWN_SHARE = 0.2f;
-
 // Huber's loss of an output in log-odds, and its slope.
 struct Miss {
     float loss, slope;

@@ -69,7 +69,8 @@ impl History {
             while next < mark.made {
                 let block = &mut buffer[..BLOCK_SAMPLES.min((mark.made - next) as usize)];
                 self.samples.read_into(next, block)?;
-                let (count, milliseconds) = (block.len() as u32, mark.age.as_millis() as u32);
+                let count = block.len() as u32;
+                let milliseconds = mark.age.as_millis().try_into().unwrap_or(u32::MAX);
                 let sum = checksum(milliseconds, block);
                 write([count, milliseconds, sum].map(u32::to_le_bytes).as_flattened())?;
                 write(block.as_flattened())?;

@@ -19,6 +19,9 @@ use crate::{
 
 /// The slopes of the first layer's sums are this many times too large while they are halves.
 pub const MAGNIFICATION: f32 = 256.0;
+/// The network answers mostly for the error of itself and its lookout together. This share is for
+/// its own, so that the lookout takes over nothing that it can know, and a search can do without.
+pub const OWN_SHARE: f32 = 0.2;
 /// Of the lookout's slopes.
 pub const LOOKOUT_COPIES: usize = 16;
 /// Its rows, and the allowance for glimpses.

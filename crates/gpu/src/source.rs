@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use crate::{
     device::WARPS_PER_BLOCK,
     error::Result,
-    learner::{LOOKOUT_COPIES, MAGNIFICATION},
+    learner::{LOOKOUT_COPIES, MAGNIFICATION, OWN_SHARE},
 };
 
 macro_rules! kernel_files {
@@ -86,7 +86,7 @@ fn settings(Build { width, plays_lookouts }: Build) -> String {
     );
     let reals = constants!("float":
         LEAST_CHANGE, LEVEL_CHANGE, MOMENTUM, VARIANCE_MOMENTUM, EPSILON, WEIGHT_DECAY, MAX_WEIGHT,
-        MAGNIFICATION, OUTLIER_ERROR, SHARED_SLOPE, MAX_LOOKOUT_WEIGHT = gradient::MAX_WEIGHT
+        MAGNIFICATION, OUTLIER_ERROR, SHARED_SLOPE, OWN_SHARE, MAX_LOOKOUT_WEIGHT = gradient::MAX_WEIGHT
     );
     integers + &reals + &constants!("bool": PLAYS_LOOKOUTS = plays_lookouts) + &lookout_inputs()
 }

@@ -2,10 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use gerenuk_eval::{Model, nnue::Network};
+use gerenuk_eval::{Model, Score, nnue::Network};
 use gerenuk_learn::{
     Dataset, SelfPlay, Trainer, find_shards,
-    internals::{Adam, MAX_WEIGHT, Sample, WEIGHT_DECAY, gradient_of, share_slopes},
+    internals::{Adam, MAX_WEIGHT, OUTLIER_ERROR, Sample, WEIGHT_DECAY, gradient_of, share_slopes},
     lookout::{
         example::Example,
         gradient::{Weights, weights_of},
@@ -15,7 +15,7 @@ use gerenuk_learn::{
 use super::*;
 use crate::{
     Error, Evolution, Plan, Refinements, Training,
-    learner::{Learner, Walk},
+    learner::{Learner, OWN_SHARE, Walk},
     ring::Samples,
 };
 
@@ -100,6 +100,19 @@ fn a_lookouts_slopes_equal_those_on_the_processor() {
     // That trainer rounds the network's score to a whole number.
     assert_close(&slopes, &expected, 0.05);
     assert!(learner.network(&[]).unwrap().lookout != file.lookout);
+
+    // The network answers for the error of both, and in part for its own.
+    let slope_of = |example: &Example| {
+        let slope = |score: Score| {
+            let points = score.expected_points();
+            let pull = (points - example.sample.target).clamp(-OUTLIER_ERROR, OUTLIER_ERROR);
+            2.0 * pull * points * (1.0 - points)
+        };
+        let joint = slope(engine.evaluate(&example.sample.position()));
+        joint + OWN_SHARE * (slope(Score::estimate(example.score)) - joint)
+    };
+    let expected = examples.iter().map(slope_of).sum::<f32>() / count as f32;
+    assert_close(&learner.slopes.read(learner.length() - 1, 1).unwrap(), &[expected], 0.05);
 }
 
 #[test]

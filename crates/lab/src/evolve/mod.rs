@@ -44,7 +44,7 @@ pub struct Arguments {
     #[arg(long, requires = "minutes")]
     lookout: bool,
     /// On a GPU: save the latest positions at the end, for the next run in DIR to learn from too.
-    /// They take about 1 GB for each minute
+    /// Each takes 32 bytes
     #[arg(long, requires = "minutes")]
     keep_positions: bool,
     /// On a GPU: the most of the time that goes to training [default: 0.15]
