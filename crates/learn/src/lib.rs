@@ -48,7 +48,7 @@ pub use tune::{tune, tune_tiny};
 pub mod internals {
     pub use crate::{
         adam::{Adam, EPSILON, MOMENTUM, VARIANCE_MOMENTUM, scheduled},
-        loss::OUTLIER_ERROR,
+        loss::{OUTLIER_ERROR, robust},
         play::{
             DRAW_PLIES, DRAW_SCORE, FIRST_DRAW_PLY, HARD_LIMIT_FACTOR, MAX_GAME_PLIES,
             MAX_START_SCORE, RESIGN_PLIES, RESIGN_SCORE, may_adjudicate, random_for,

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use gerenuk_eval::{Model, Score, nnue::Network};
 use gerenuk_learn::{
     Dataset, SelfPlay, Trainer, find_shards,
-    internals::{Adam, MAX_WEIGHT, OUTLIER_ERROR, Sample, WEIGHT_DECAY, gradient_of, share_slopes},
+    internals::{Adam, MAX_WEIGHT, Sample, WEIGHT_DECAY, gradient_of, robust, share_slopes},
     lookout::{
         example::Example,
         gradient::{Weights, weights_of},
@@ -104,9 +104,7 @@ fn a_lookouts_slopes_equal_those_on_the_processor() {
     // The network answers for the error of both, and in part for its own.
     let slope_of = |example: &Example| {
         let slope = |score: Score| {
-            let points = score.expected_points();
-            let pull = (points - example.sample.target).clamp(-OUTLIER_ERROR, OUTLIER_ERROR);
-            2.0 * pull * points * (1.0 - points)
+            robust(score.value() as f32 / Score::LOG_ODDS_UNIT as f32, example.sample.target).1
         };
         let joint = slope(engine.evaluate(&example.sample.position()));
         joint + OWN_SHARE * (slope(Score::estimate(example.score)) - joint)
